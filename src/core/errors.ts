@@ -1,0 +1,79 @@
+/** Every code that Playhall itself raises. `docs/errors.md` says when each one occurs. */
+export const errorCodes = [
+  "already-playing",
+  "bad-data",
+  "bad-request",
+  "client-closed",
+  "handler-failed",
+  "internal",
+  "invalid-argument",
+  "invalid-game",
+  "invalid-message",
+  "invalid-schema",
+  "invalid-settings",
+  "invalid-value",
+  "missing-place",
+  "needs-fleet",
+  "fleet-full",
+  "not-connected",
+  "outcome-unknown",
+  "player-left",
+  "protocol-mismatch",
+  "rate-limited",
+  "same-server",
+  "seat-lost",
+  "server-closed",
+  "server-full",
+  "server-reserved",
+  "signed-out",
+  "start-failed",
+  "ticket-refused",
+  "timed-out",
+  "too-large",
+  "unknown-game",
+  "unknown-message",
+  "unknown-place",
+  "unknown-reservation",
+  "unreachable",
+] as const;
+
+/** One of Playhall's codes, or a game's own, thrown from a handler to refuse a message. */
+export type ErrorCode = (typeof errorCodes)[number] | (string & {});
+
+/** An error as it crosses a socket or a process boundary. */
+export interface Failure {
+  readonly code: ErrorCode;
+  readonly message: string;
+}
+
+/** Every error a game can catch. Branch on `code`, which is stable; show `message`, which names the cause. */
+export class PlayhallError extends Error implements Failure {
+  override readonly name = "PlayhallError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  try {
+    return String(thrown);
+  } catch {
+    return "a value that cannot be printed";
+  }
+}
+
+export function hasCode(thrown: unknown, ...codes: ErrorCode[]): thrown is PlayhallError {
+  return thrown instanceof PlayhallError && codes.includes(thrown.code);
+}
+
+export function toFailure(thrown: unknown): Failure {
+  return { code: thrown instanceof PlayhallError ? thrown.code : "internal", message: messageOf(thrown) };
+}
+
+export function fromFailure({ code, message }: Failure): PlayhallError {
+  return new PlayhallError(code, message);
+}
