@@ -1,2 +1,8 @@
 export { formatProblem, type Problem } from "../settings/problem.ts";
+export { clientModules } from "./compile/client-imports.ts";
+export { serverModules } from "./compile/server-imports.ts";
+export { loadGame, loadPlace } from "./load.ts";
+export { openScript } from "./open-script.ts";
+export { tryScript } from "./try-script.ts";
 export type * from "./types.ts";
+export { type SourceWatcher, type Watched, type WatchOptions, watchSources } from "./watch.ts";

@@ -1,0 +1,38 @@
+import type { Plugin } from "esbuild";
+import { limits } from "../../../core/limits.ts";
+import { readBytes } from "../../settings/text-file.ts";
+import type { Findings } from "../findings.ts";
+import { isProbe, resolveFile } from "./bundler.ts";
+import { assetPattern } from "./content-types.ts";
+
+const copied = "asset";
+
+// esbuild gives a bare relative path, which the browser would resolve against the page.
+const urlModule = `import name from "${copied}:self"; export default new URL(name, import.meta.url).href;`;
+
+/** Copies images, sounds and fonts into the bundle. A script that imports one gets its absolute URL. */
+export function assets(findings: Findings): Plugin {
+  return {
+    name: "assets",
+    setup(build) {
+      build.onLoad({ filter: assetPattern, namespace: "file" }, ({ with: attributes }) =>
+        attributes.type === undefined ? { contents: urlModule, loader: "js" } : undefined,
+      );
+
+      build.onResolve({ filter: /./ }, async (args) => {
+        if (args.path === `${copied}:self`) return { path: args.importer, namespace: copied };
+        if (isProbe(args) || args.kind !== "url-token") return undefined;
+        const file = await resolveFile(build, args);
+        return file && assetPattern.test(file.path) ? { ...file, namespace: copied } : undefined;
+      });
+
+      build.onLoad({ filter: /./, namespace: copied }, async ({ path: file }) => {
+        findings.dependOn(file);
+        const { value: contents, problem } = await readBytes(file, limits.clientFileBytes);
+        return problem
+          ? { errors: [{ text: problem.message, detail: problem }] }
+          : { contents, loader: "file" };
+      });
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { readFile } from "node:fs/promises";
+import { isBuiltin } from "node:module";
+import path from "node:path";
+import type { Plugin } from "esbuild";
+import { isInPackage, isServerScript } from "../folders.ts";
+import { isProbe, loadErased, refuseUnlessTypes, resolveFile } from "./bundler.ts";
+
+/** The parts of Playhall that the fleet hands to server scripts. */
+export const serverModules: readonly string[] = ["playhall", "playhall/shared"];
+
+export function isPlayhall(specifier: string): boolean {
+  return specifier === "playhall" || specifier.startsWith("playhall/");
+}
+
+/** The modules left out of a script, each by the name that it will ask for, with how it was imported. */
+export type Detached = Map<string, { readonly lazy: boolean; readonly attributes: Record<string, string> }>;
+
+/**
+ * Decides what each import in server code stands for. Given `detached`, only server scripts are bundled,
+ * and everything else that they import is listed there instead.
+ */
+export function serverImports(entry: string, detached?: Detached): Plugin {
+  const runsPerServer = (file: string) => file === entry || isServerScript(file);
+  return {
+    name: "server-imports",
+    setup(build) {
+      loadErased(build);
+      build.onResolve({ filter: /./ }, async (args) => {
+        const { path: specifier, kind, importer } = args;
+        if (isProbe(args) || kind === "entry-point" || specifier.startsWith("data:")) return undefined;
+        if (serverModules.includes(specifier) || isBuiltin(specifier)) return { external: true };
+        if (isPlayhall(specifier)) {
+          return refuseUnlessTypes(args, {
+            message: `Server code cannot import "${specifier}".`,
+            fix: `Import from "${serverModules.join('" or "')}", and keep browser code in client.ts.`,
+          });
+        }
+
+        const file = (await resolveFile(build, args))?.path;
+        if (file === undefined) return undefined;
+        if (runsPerServer(file)) {
+          if (runsPerServer(importer)) return undefined;
+          return refuseUnlessTypes(args, {
+            message: `"${specifier}" runs once per server, so this file, which all servers share, cannot import it.`,
+            fix: "Move what both need into a file of its own, or pass it in as an argument. `import type` is fine.",
+          });
+        }
+        if (detached) {
+          const lazy = kind !== "import-statement" && (detached.get(file)?.lazy ?? true);
+          detached.set(file, { lazy, attributes: args.with });
+        }
+        return detached || (await isLeftToNode(file)) ? { path: file, external: true } : undefined;
+      });
+    },
+  };
+}
+
+/**
+ * Node loads installed packages itself, so that their native addons and data files work. The exception is a
+ * package built on Playhall, which must be given the running copy.
+ */
+async function isLeftToNode(file: string): Promise<boolean> {
+  if (!isInPackage(file) || !/\.([cm]?js|node)$/.test(file)) return false;
+  const root = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0] ?? file;
+  try {
+    const manifest = JSON.parse(await readFile(path.join(root, "package.json"), "utf8"));
+    return !("playhall" in { ...manifest.dependencies, ...manifest.peerDependencies });
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,72 @@
+import { createRequire, SourceMap } from "node:module";
+import { compileFunction } from "node:vm";
+import { stackOf } from "../../core/log.ts";
+import type { CompiledCode, PlaceScript, ServerBundle } from "./types.ts";
+
+type Require = (name: string) => unknown;
+type Imports = Readonly<Record<string, () => unknown>>;
+
+/** Runs a module, with a value for each of the globals that it was compiled with, and gives its default export. */
+type Run = (require: Require, globals: readonly unknown[]) => unknown;
+
+/**
+ * Call it once per place in each worker. `modules` maps "playhall" and its subpaths to the running copy.
+ * None of the game's code runs before the first `evaluate`, so whatever it throws can be explained.
+ */
+export function openScript(bundle: ServerBundle, modules: Record<string, object>): PlaceScript {
+  const requireFromNode = createRequire(bundle.file);
+  const requireOutside: Require = (name) =>
+    Object.hasOwn(modules, name) ? modules[name] : requireFromNode(name);
+  const mappers = [bundle.script, bundle.imports].map(frameMapper);
+  const runsByGlobals = new Map<string, Run>();
+  let imports: Imports | undefined;
+
+  const require: Require = (name) =>
+    imports && Object.hasOwn(imports, name) ? imports[name]?.() : requireOutside(name);
+
+  return {
+    evaluate(globals = {}) {
+      imports ??= compile(bundle.imports, [])(requireOutside, []) as Imports;
+      const names = Object.keys(globals);
+      const run = runsByGlobals.get(names.join()) ?? compile(bundle.script, names);
+      runsByGlobals.set(names.join(), run);
+      return run(require, Object.values(globals));
+    },
+    explain: (thrown) => mappers.reduce((stack, mapFrames) => mapFrames(stack), stackWithCauses(thrown)),
+  };
+}
+
+// Unlike a module from `import()`, what such a function made is collected once its server has gone.
+function compile({ code, name }: CompiledCode, globalNames: readonly string[]): Run {
+  // The inner function lets a script declare a name of its own that is also one of the globals.
+  // Only esbuild's helpers, which map to nothing, are on the line that it shifts.
+  const body = `(() => {${code.replace(/^#!/, "//")}\n})()`;
+  const run = compileFunction(`"use strict";${body}`, ["module", "require", ...globalNames], {
+    filename: name,
+  });
+  return (require, globals) => {
+    const module: { exports: { default?: unknown } } = { exports: {} };
+    run(module, require, ...globals);
+    return module.exports.default;
+  };
+}
+
+function stackWithCauses(thrown: unknown): string {
+  const chain = new Set([thrown]);
+  for (const link of chain) if (link instanceof Error && link.cause !== undefined) chain.add(link.cause);
+  return [...chain].map(stackOf).join("\nCaused by: ");
+}
+
+function frameMapper({ name, map }: CompiledCode): (stack: string) => string {
+  const position = new RegExp(`${name}:(\\d+):(\\d+)`, "g");
+  // Most scripts never throw, so the map is parsed on first use.
+  let sourceMap: SourceMap | undefined;
+  return (stack) =>
+    stack.replace(position, (frame, line: string, column: string) => {
+      sourceMap ??= new SourceMap(JSON.parse(map));
+      const entry = sourceMap.findEntry(Number(line) - 1, Number(column) - 1);
+      // The search falls back on earlier lines, which would blame the game for the bundler's own helpers.
+      if (!("originalSource" in entry) || entry.generatedLine !== Number(line) - 1) return frame;
+      return `${entry.originalSource}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
+    });
+}
