@@ -16,7 +16,7 @@ export function settingsPathOf({ folder }: PlaceFile): string {
   return path.join(path.basename(folder), fileNames.settings);
 }
 
-/** The place to believe: the one that most others agree with, and of those the one that lists the most. */
+/** The place to believe: the one that most others agree with, then that lists the most, then is listed first. */
 export function mostTrusted(places: readonly PlaceFile[]): KnowingPlace | undefined {
   const knowing = places.filter(knowsGame);
   const votes = new Map<string, number>();
@@ -28,13 +28,13 @@ export function mostTrusted(places: readonly PlaceFile[]): KnowingPlace | undefi
       (a, b) =>
         b.votes - a.votes ||
         b.place.game.places.length - a.place.game.places.length ||
-        Number(isStart(b.place)) - Number(isStart(a.place)),
+        turnOf(a.place) - turnOf(b.place),
     );
   return ranked[0]?.place;
 }
 
-function isStart({ game, settings }: KnowingPlace): boolean {
-  return game.start === settings.id;
+function turnOf({ game, settings }: KnowingPlace): number {
+  return game.places.includes(settings.id) ? game.places.indexOf(settings.id) : game.places.length;
 }
 
 // The order of `places` matters only through `start`, which is compared itself.

@@ -4,9 +4,10 @@ export function nearest(typed: string, names: readonly string[]): string | undef
   const ranked = names
     .map((name) => ({ name, simple: simplify(name), distance: editDistance(word, simplify(name)) }))
     .sort((a, b) => a.distance - b.distance);
-  const misspelt = ranked.find(({ simple, distance }) => distance <= Math.max(1, simple.length / 3));
+  const slip = ranked.find(({ distance }) => distance <= 1);
+  const misspelt = ranked.find(({ simple, distance }) => distance <= simple.length / 3);
   const partial = ranked.find(({ simple }) => contains(simple, word) || contains(word, simple));
-  return (misspelt ?? partial)?.name;
+  return (slip ?? partial ?? misspelt)?.name;
 }
 
 function simplify(name: string): string {

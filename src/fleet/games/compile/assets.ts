@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { Plugin } from "esbuild";
 import { limits } from "../../../core/limits.ts";
 import { readBytes } from "../../settings/text-file.ts";
@@ -11,7 +12,9 @@ const copied = "asset";
 const urlModule = `import name from "${copied}:self"; export default new URL(name, import.meta.url).href;`;
 
 /** Copies images, sounds and fonts into the bundle. A script that imports one gets its absolute URL. */
-export function assets(findings: Findings): Plugin {
+export function assets(folder: string, findings: Findings): Plugin {
+  // Relative, because it goes into the content hash, which should not depend on where the game is kept.
+  const toCopy = (file: string) => ({ path: path.relative(folder, file), namespace: copied });
   return {
     name: "assets",
     setup(build) {
@@ -20,13 +23,16 @@ export function assets(findings: Findings): Plugin {
       );
 
       build.onResolve({ filter: /./ }, async (args) => {
-        if (args.path === `${copied}:self`) return { path: args.importer, namespace: copied };
+        if (args.path === `${copied}:self`) return toCopy(args.importer);
         if (isProbe(args) || args.kind !== "url-token") return undefined;
         const file = await resolveFile(build, args);
-        return file && assetPattern.test(file.path) ? { ...file, namespace: copied } : undefined;
+        return file && assetPattern.test(file.path)
+          ? { ...toCopy(file.path), suffix: file.suffix }
+          : undefined;
       });
 
-      build.onLoad({ filter: /./, namespace: copied }, async ({ path: file }) => {
+      build.onLoad({ filter: /./, namespace: copied }, async (args) => {
+        const file = path.resolve(folder, args.path);
         findings.dependOn(file);
         const { value: contents, problem } = await readBytes(file, limits.clientFileBytes);
         return problem

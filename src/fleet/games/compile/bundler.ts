@@ -29,14 +29,13 @@ export async function bundle(
       metafile: true,
       absWorkingDir: folder,
       outdir: folder,
-      absPaths: ["log"],
       logLevel: "silent",
       plugins: [...(options.plugins ?? []), sourceReader(findings, amend)],
     });
   } catch (error) {
     if (!isBuildFailure(error)) throw error;
     findings.report(...error.errors.map((message) => toProblem(message, entry)));
-    findings.dependOn(...error.errors.flatMap(soughtFiles));
+    findings.dependOn(...error.errors.flatMap((message) => soughtFiles(message, entry)));
     return undefined;
   }
 }

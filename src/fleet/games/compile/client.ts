@@ -30,7 +30,7 @@ export async function compileClient(
       entryNames: "client-[hash]",
       // A file's own name could need escaping in a URL.
       assetNames: "asset-[hash]",
-      plugins: [assets(findings), clientImports(ownServer)],
+      plugins: [assets(folder, findings), clientImports(ownServer)],
     },
     findings,
   );

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import type { Message } from "esbuild";
@@ -13,10 +14,10 @@ export function toProblem(message: Message, entry: string): Problem {
 }
 
 /** The files whose appearance would mend a relative import that was not found. */
-export function soughtFiles({ text, location }: Message): string[] {
-  const specifier = unresolvedIn(text);
-  if (!location || !specifier?.startsWith(".")) return [];
-  const file = path.resolve(path.dirname(location.file), specifier);
+export function soughtFiles(message: Message, entry: string): string[] {
+  const specifier = unresolvedIn(message.text);
+  if (!specifier?.startsWith(".")) return [];
+  const file = path.resolve(path.dirname(positionOf(message, entry).file), specifier);
   return path.extname(file) ? [file] : [`${file}.ts`];
 }
 
@@ -25,10 +26,13 @@ function isRefusal(detail: unknown): detail is Refusal {
 }
 
 function positionOf({ location }: Message, entry: string): Position {
-  if (!location || !path.isAbsolute(location.file)) return { file: entry };
+  if (!location) return { file: entry };
+  const file = path.resolve(path.dirname(entry), location.file);
+  // A generated module is nothing that the author could open.
+  if (!existsSync(file)) return { file: entry };
   // esbuild counts bytes from 0, and editors count characters from 1.
   const before = Buffer.from(location.lineText).subarray(0, location.column).toString();
-  return { file: location.file, line: location.line, column: before.length + 1 };
+  return { file, line: location.line, column: before.length + 1 };
 }
 
 function unresolvedIn(text: string): string | undefined {
