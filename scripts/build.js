@@ -1,0 +1,4 @@
+// npm run build
+import { ensureBuilt } from "./lib/dist.js";
+
+await ensureBuilt();
