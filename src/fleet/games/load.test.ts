@@ -93,6 +93,8 @@ describe("one place.toml", () => {
     ],
     ['[game]\nplaces = ["lobby"]', 'leaves out this place, "solo". => Write places = ["lobby", "solo"]'],
     ['[game]\nplaces = ["solo", "solo"]', 'lists "solo" more than once'],
+    ['id = "SOLO"\n[game]\nplaces = ["solo"]', 'leaves out this place, "SOLO". => Write id = "solo".'],
+    ["```toml\ntickRate = 5\n```", "Remove the ``` lines"],
     ["tickRate = 5\nid = solo", ":2 This is not valid TOML"],
   ])("%j has one problem", async (toml, expected) => {
     expect(await problemsOf(toml)).toEqual([expect.stringContaining(expected)]);

@@ -154,6 +154,14 @@ describe("imports", () => {
     expect(await (run as () => unknown)()).toEqual([["b", "a"], "late", ["b", "a", "late"], [1], "function"]);
   });
 
+  test("may take one file as data, as text and as bytes", async () => {
+    const server = `import data from "./a.json";
+      import text from "./a.json" with { type: "text" };
+      import bytes from "./a.json" with { type: "bytes" };
+      export default [data, text, [...bytes]];`;
+    expect(await evaluate(server, { "lobby/a.json": "[1]" })).toEqual([[1], "[1]", [91, 49, 93]]);
+  });
+
   test("follow the paths of a tsconfig.json", async () => {
     const files = {
       "tsconfig.json": '{ "compilerOptions": { "paths": { "@lib/*": ["./lib/*"] } } }',

@@ -111,8 +111,11 @@ function checkListsItself(
   toml: TomlFile,
 ): Problem[] {
   if (places.includes(id)) return [];
-  const fix = places.includes(folderName)
-    ? `Write id = "${folderName}", as the folder is named.`
-    : `Write places = ${show([...places, id])} in every place of the game.`;
+  const add = `places = ${show([...places, id])} in every place of the game`;
+  const meant = places.includes(folderName) ? folderName : nearest(id, places);
+  // Adding an id that differs from a listed one only in case would be refused in turn.
+  const mayBeNew = meant?.toLowerCase() !== id.toLowerCase() && meant !== folderName;
+  const fixes = [...(meant ? [`id = "${meant}"`] : []), ...(mayBeNew ? [add] : [])];
+  const fix = `Write ${fixes.join(", or else ")}.`;
   return [errorAt(toml.locate("game.places"), `game.places leaves out this place, "${id}".`, fix)];
 }

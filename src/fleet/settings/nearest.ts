@@ -11,7 +11,10 @@ export function nearest(typed: string, names: readonly string[]): string | undef
 }
 
 function simplify(name: string): string {
-  return name.toLowerCase().replace(/[-_\s]/g, "");
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[-_\s]/g, "");
 }
 
 // Shorter parts turn up by chance, as "id" does in "width".

@@ -63,6 +63,7 @@ function syntaxFix(reason: string, line: string): string {
   if (/[“”‘’]/.test(line)) return 'Replace the curly quotes with straight ones: "like this".';
   if (/[^\S \t]/.test(line)) return "Retype the spaces on this line: one is a special, non-breaking kind.";
   if (line.includes("\\")) return "Put text that has backslashes in single quotes: 'C:\\games'.";
+  if (line.startsWith("```")) return "Remove the ``` lines, which were copied along with the settings.";
   if (/^\s*(\/\/|;)/.test(line)) return "Start a comment with #.";
   return 'Write one setting a line, as name = 4, name = "text" or name = ["a", "b"].';
 }

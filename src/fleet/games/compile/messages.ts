@@ -62,10 +62,7 @@ function explain({ text, location, notes }: Message): Refusal {
   )?.suggestion;
   const advice = notes.find((note) => /^(Did you mean|You can|Consider)/.test(note.text))?.text;
   const fix =
-    advice ??
-    (suggestion
-      ? `Correct the code: ${suggestion} may be what belongs here.`
-      : "Correct the code at this position.");
+    advice ?? (suggestion ? `Try "${suggestion}" at this position.` : "Correct the code at this position.");
   return { message, fix };
 }
 

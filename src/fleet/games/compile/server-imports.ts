@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { isBuiltin } from "node:module";
 import path from "node:path";
-import type { Plugin } from "esbuild";
+import type { OnResolveArgs, Plugin } from "esbuild";
 import { isInPackage, isServerScript } from "../folders.ts";
 import { isProbe, loadErased, refuseUnlessTypes, resolveFile } from "./bundler.ts";
 
@@ -12,8 +12,15 @@ export function isPlayhall(specifier: string): boolean {
   return specifier === "playhall" || specifier.startsWith("playhall/");
 }
 
-/** The modules left out of a script, each by the name that it will ask for, with how it was imported. */
-export type Detached = Map<string, { readonly lazy: boolean; readonly attributes: Record<string, string> }>;
+interface DetachedModule {
+  readonly file: string;
+  /** Whether it is only ever imported by `import()` or `require`, and so must not run before then. */
+  readonly lazy: boolean;
+  readonly attributes: Record<string, string>;
+}
+
+/** The modules left out of a script, each by the name that the script will ask for. */
+export type Detached = Map<string, DetachedModule>;
 
 /**
  * Decides what each import in server code stands for. Given `detached`, only server scripts are bundled,
@@ -45,14 +52,20 @@ export function serverImports(entry: string, detached?: Detached): Plugin {
             fix: "Move what both need into a file of its own, or pass it in as an argument. `import type` is fine.",
           });
         }
-        if (detached) {
-          const lazy = kind !== "import-statement" && (detached.get(file)?.lazy ?? true);
-          detached.set(file, { lazy, attributes: args.with });
-        }
-        return detached || (await isLeftToNode(file)) ? { path: file, external: true } : undefined;
+        if (detached) return { path: detach(detached, file, args), external: true };
+        return (await isLeftToNode(file)) ? { path: file, external: true } : undefined;
       });
     },
   };
+}
+
+function detach(detached: Detached, file: string, { kind, with: attributes }: OnResolveArgs): string {
+  // A file imported as text is another module than the same file imported as JSON.
+  const isRaw = attributes.type !== undefined && attributes.type !== "json";
+  const name = isRaw ? `${file}?${attributes.type}` : file;
+  const lazy = !isRaw && kind !== "import-statement" && (detached.get(name)?.lazy ?? true);
+  detached.set(name, { file, lazy, attributes });
+  return name;
 }
 
 /**

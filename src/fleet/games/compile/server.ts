@@ -73,13 +73,14 @@ function addImportMeta(text: string, file: string): string {
 function listImports(detached: Detached, inOrder: readonly string[]): string {
   const statements: string[] = [];
   const entries: string[] = [];
-  for (const [index, file] of [...new Set(inOrder)].entries()) {
-    const how = detached.get(file);
-    if (!how) continue;
-    const name = JSON.stringify(file);
-    if (!how.lazy)
-      statements.push(`import * as m${index} from ${name} with ${JSON.stringify(how.attributes)};`);
-    entries.push(`${name}: () => ${how.lazy ? `require(${name})` : `markAsEsm(m${index})`}`);
+  for (const [index, name] of [...new Set(inOrder)].entries()) {
+    const module = detached.get(name);
+    if (!module) continue;
+    const [key, file, attributes] = [name, module.file, module.attributes].map((value) =>
+      JSON.stringify(value),
+    );
+    if (!module.lazy) statements.push(`import * as m${index} from ${file} with ${attributes};`);
+    entries.push(`${key}: () => ${module.lazy ? `require(${file})` : `markAsEsm(m${index})`}`);
   }
   return [
     ...statements,
