@@ -1,0 +1,66 @@
+import type { ErrorReporter } from "../../core/signal.ts";
+import { BitReader } from "../wire/bit-reader.ts";
+
+/** What all the nodes of one mirror share. */
+export class Decoder {
+  readonly input: BitReader = new BitReader();
+  readonly report: ErrorReporter;
+  /** The last change mask read at each depth. */
+  readonly masks: number[];
+  /** Callbacks that wait for the whole patch to be applied. */
+  notices: (() => void)[] = [];
+
+  constructor(depth: number, report: ErrorReporter) {
+    this.masks = Array.from({ length: depth + 1 }, () => 0);
+    this.report = report;
+  }
+}
+
+/** Reads whole values of one type. Where it deals in *held* values, a node stands for its plain object. */
+export interface ValueReader {
+  /** The held value before the first snapshot. */
+  blank(decoder: Decoder): unknown;
+  /** The next held value. It is `previous`, brought up to date, whenever that can be. */
+  read(decoder: Decoder, previous: unknown): unknown;
+}
+
+/** The bookkeeping behind one struct or collection. Games only ever hold its `value`. */
+export abstract class MirrorNode {
+  abstract readonly value: object;
+
+  abstract readChanges(depth: number): void;
+}
+
+export function shown(held: unknown): unknown {
+  return held instanceof MirrorNode ? held.value : held;
+}
+
+// A base class that returns its argument makes a subclass add its private fields to that argument. So a mirrored
+// value can lead to its node and still be, to every test and every library, a plain object, array, Map or Set.
+class Itself {
+  constructor(value: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: this is the whole purpose of the class.
+    return value;
+  }
+}
+
+class Linked extends Itself {
+  readonly #node: MirrorNode;
+
+  constructor(node: MirrorNode) {
+    super(node.value);
+    this.#node = node;
+  }
+
+  static nodeOf(value: object): MirrorNode | undefined {
+    return #node in value ? value.#node : undefined;
+  }
+}
+
+export function link(node: MirrorNode): void {
+  new Linked(node);
+}
+
+export function mirrorNodeOf(value: unknown): MirrorNode | undefined {
+  return typeof value === "object" && value !== null ? Linked.nodeOf(value) : undefined;
+}

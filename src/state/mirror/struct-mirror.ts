@@ -1,0 +1,118 @@
+import type { CodecKind } from "../codec-kind.ts";
+import type { Field, Layout, Properties } from "../schema/layout.ts";
+import { badPatch } from "../wire/bit-reader.ts";
+import { fieldEdit } from "../wire/format.ts";
+import { SeriesReader } from "../wire/series.ts";
+import { type Decoder, link, MirrorNode, shown, type ValueReader } from "./node.ts";
+import { blankObject, type PackedAccess, packedAccess, readPacked } from "./packed-access.ts";
+import type { StructWatcher } from "./watch.ts";
+
+function mayBeAbsent({ isOptional, type }: Field): boolean {
+  return isOptional || type.visibility === "owner";
+}
+
+export class StructReader implements ValueReader {
+  readonly layout: Layout;
+  readonly packedCount: number;
+  readonly access: PackedAccess;
+  /** For each loose field, the reader of its value when it is present. */
+  readonly looseReaders: readonly ValueReader[];
+  private readonly blankCodes: number[];
+
+  constructor(layout: Layout, looseReaders: readonly ValueReader[], codec: CodecKind) {
+    this.layout = layout;
+    this.packedCount = layout.packed.length;
+    this.access = packedAccess(layout, codec);
+    this.looseReaders = looseReaders;
+    this.blankCodes = layout.packed.map(() => 0);
+  }
+
+  blank(decoder: Decoder): StructMirror {
+    const node = new StructMirror(this, decoder, blankObject(this.layout), this.blankCodes.slice());
+    for (const { name, type } of this.layout.packed) node.value[name] = type.initial;
+    for (const field of this.layout.loose) {
+      if (!mayBeAbsent(field)) node.hold(field, this.looseReaders[field.index]?.blank(decoder));
+    }
+    return node;
+  }
+
+  read(decoder: Decoder, previous: unknown): StructMirror {
+    if (previous instanceof StructMirror && previous.reader === this) return previous.reconcile();
+    const codes = this.blankCodes.slice();
+    const node = new StructMirror(this, decoder, this.access.create(decoder.input, codes), codes);
+    if (this.looseReaders.length > 0) node.readLoose();
+    return node;
+  }
+}
+
+export class StructMirror extends MirrorNode {
+  readonly value: Properties;
+  readonly reader: StructReader;
+  readonly decoder: Decoder;
+  watcher: StructWatcher | undefined = undefined;
+  private readonly codes: number[];
+  /** The held value of each loose field, if the type has any. */
+  private readonly loose: unknown[] | undefined;
+
+  constructor(reader: StructReader, decoder: Decoder, value: Properties, codes: number[]) {
+    super();
+    this.value = value;
+    this.reader = reader;
+    this.decoder = decoder;
+    this.codes = codes;
+    this.loose = reader.looseReaders.length > 0 ? reader.looseReaders.map(() => undefined) : undefined;
+    link(this);
+  }
+
+  reconcile(): this {
+    this.watcher?.expectChanges();
+    readPacked(this.reader.layout, this.decoder.input, this.codes, this.value);
+    this.readLoose();
+    return this;
+  }
+
+  readLoose(): void {
+    for (const field of this.reader.layout.loose) {
+      if (this.decoder.input.flag()) this.replace(field);
+      else this.clear(field);
+    }
+  }
+
+  readChanges(depth: number): void {
+    const { reader } = this;
+    const { input, masks } = this.decoder;
+    this.watcher?.expectChanges();
+    if (!input.flag()) masks[depth] = input.bits(reader.packedCount);
+    reader.access.update(input, this.codes, this.value, masks[depth] as number);
+    if (this.loose !== undefined) this.readEdits(this.loose, depth);
+  }
+
+  hold({ name, index }: Field, held: unknown): void {
+    (this.loose as unknown[])[index] = held;
+    this.value[name] = shown(held);
+  }
+
+  private readEdits(loose: readonly unknown[], depth: number): void {
+    const { input } = this.decoder;
+    for (const series = new SeriesReader(input); series.next(); ) {
+      const field = this.reader.layout.loose[series.index];
+      if (field === undefined) throw badPatch("it names a field that does not exist");
+      const edit = input.bits(2);
+      const held = loose[series.index];
+      if (edit === fieldEdit.cleared) this.clear(field);
+      else if (edit === fieldEdit.replaced) this.replace(field);
+      else if (edit === fieldEdit.changedInside && held instanceof MirrorNode) held.readChanges(depth + 1);
+      else throw badPatch(`it changes the inside of ${field.name}, which has none`);
+    }
+  }
+
+  private replace(field: Field): void {
+    const reader = this.reader.looseReaders[field.index] as ValueReader;
+    this.hold(field, reader.read(this.decoder, this.loose?.[field.index]));
+  }
+
+  private clear(field: Field): void {
+    if (!mayBeAbsent(field)) throw badPatch(`it leaves out ${field.name}, which is not optional`);
+    this.hold(field, undefined);
+  }
+}

@@ -1,0 +1,57 @@
+import { PlayhallError } from "../../core/errors.ts";
+import { limits } from "../../core/limits.ts";
+import { type Storable, storableToJson, utf8Length } from "../../core/storable.ts";
+import { FieldType } from "./field-type.ts";
+import type { LeafShapes } from "./inference.ts";
+import { expected, Refusal } from "./refusal.ts";
+
+function tooLarge(): Refusal {
+  return new Refusal(`is larger than ${limits.valueBytes} bytes`, "too-large");
+}
+
+export class StringType extends FieldType<LeafShapes<string>> {
+  protected get zero(): unknown {
+    return "";
+  }
+
+  copy(input: unknown): string {
+    if (typeof input !== "string") throw expected("text", input);
+    // A UTF-16 unit takes three bytes at most, so short texts need no measuring.
+    if (input.length * 3 > limits.valueBytes && utf8Length(input) > limits.valueBytes) throw tooLarge();
+    return input;
+  }
+}
+
+export class BytesType extends FieldType<LeafShapes<Uint8Array, Readonly<Uint8Array>>> {
+  protected get zero(): unknown {
+    return new Uint8Array(0);
+  }
+
+  copy(input: unknown): Uint8Array {
+    if (!(input instanceof Uint8Array)) throw expected("a Uint8Array", input);
+    if (input.length > limits.valueBytes) throw tooLarge();
+    // Not `slice`, which on a Node Buffer shares its memory.
+    return new Uint8Array(input);
+  }
+}
+
+export class JsonType<Value = Storable> extends FieldType<LeafShapes<Value>> {
+  protected get zero(): unknown {
+    return null;
+  }
+
+  copy(input: unknown): unknown {
+    try {
+      return JSON.parse(storableToJson(input, "value", limits.valueBytes));
+    } catch (thrown) {
+      if (!(thrown instanceof PlayhallError)) throw thrown;
+      throw thrown.code === "too-large" ? tooLarge() : new Refusal(`is not storable: ${thrown.message}`);
+    }
+  }
+}
+
+/** Makes a change inside a `t.json` value throw, since it could not be sent. */
+export function freezeDeeply(value: unknown): unknown {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(freezeDeeply);
+  return value;
+}

@@ -1,0 +1,10 @@
+/**
+ * Work done once per schema, kept on the schema object itself so that it is collected along with it.
+ * A frozen `host` works too, but pays every time.
+ */
+export function cachedOn<T>(host: object, key: symbol, make: () => T): T {
+  if (Object.hasOwn(host, key)) return (host as Record<symbol, T>)[key] as T;
+  const value = make();
+  Reflect.defineProperty(host, key, { value });
+  return value;
+}

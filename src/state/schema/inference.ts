@@ -1,0 +1,136 @@
+/** The TypeScript types of one field type's values, in each place that they appear. */
+export interface Shapes {
+  /** Read from the server's state. */
+  readonly live: unknown;
+  /** Put into the server's state: structs may be partial. */
+  readonly input: unknown;
+  /** Read from a client's state. */
+  readonly mirrored: unknown;
+  /** Given by validation. */
+  readonly plain: unknown;
+  /** Taken by validation. */
+  readonly plainInput: unknown;
+}
+
+interface Typed {
+  readonly "~shapes": Shapes;
+}
+
+/** The live, writable type of a value on the server. */
+export type Infer<T extends Typed> = T["~shapes"]["live"];
+/** What collections and `t.create` take: any struct in it may leave fields out. */
+export type Input<T extends Typed> = T["~shapes"]["input"];
+/** The read-only type of a value on a client: no private fields, and owner-only ones may be undefined. */
+export type Mirrored<T extends Typed> = T["~shapes"]["mirrored"];
+/** Plain data, as messages and events carry it. */
+export type Plain<T extends Typed> = T["~shapes"]["plain"];
+/** What a message or an event may be given as. */
+export type PlainInput<T extends Typed> = T["~shapes"]["plainInput"];
+
+/** Marks a type that has a `.default()`. */
+export interface Defaulted {
+  readonly "~defaulted": true;
+}
+/** Marks a type made by `.owner()`. */
+export interface OwnerOnly {
+  readonly "~owner": true;
+}
+/** Marks a type made by `.private()`. */
+export interface Private {
+  readonly "~private": true;
+}
+interface Optional {
+  readonly "~optional": true;
+}
+
+/** The marks of `T`, which `t.optional` takes over. */
+export type MarksOf<T> = (T extends Defaulted ? Defaulted : unknown) &
+  (T extends OwnerOnly ? OwnerOnly : unknown) &
+  (T extends Private ? Private : unknown);
+
+/** A list in the server's state: an array that also takes partial structs. */
+export interface LiveList<Item, Given = Item> extends Array<Item> {
+  push(...items: (Item | Given)[]): number;
+  unshift(...items: (Item | Given)[]): number;
+  splice(start: number, deleteCount?: number, ...items: (Item | Given)[]): Item[];
+  fill(item: Item | Given, start?: number, end?: number): this;
+}
+
+/** A map in the server's state: a `Map` that also takes partial structs. */
+export interface LiveMap<Item, Given = Item> extends Map<string, Item> {
+  set(key: string, item: Item | Given): this;
+}
+
+/** A set in the server's state: a `Set` that also takes partial structs. */
+export interface LiveSet<Item, Given = Item> extends Set<Item> {
+  add(item: Item | Given): this;
+}
+
+export interface LeafShapes<Value, Held = Value> extends Shapes {
+  readonly live: Held;
+  readonly input: Held;
+  readonly mirrored: Held;
+  readonly plain: Value;
+  readonly plainInput: Held;
+}
+
+export interface OptionalShapes<T extends Typed> extends Shapes {
+  readonly live: Infer<T> | undefined;
+  readonly input: Input<T> | undefined;
+  readonly mirrored: Mirrored<T> | undefined;
+  readonly plain: Plain<T> | undefined;
+  readonly plainInput: PlainInput<T> | undefined;
+}
+
+export interface ListShapes<T extends Typed> extends Shapes {
+  readonly live: LiveList<Infer<T>, Input<T>>;
+  readonly input: readonly Input<T>[] | ReadonlySet<Input<T>>;
+  readonly mirrored: readonly Mirrored<T>[];
+  readonly plain: Plain<T>[];
+  readonly plainInput: readonly PlainInput<T>[] | ReadonlySet<PlainInput<T>>;
+}
+
+export interface SetShapes<T extends Typed> extends Omit<ListShapes<T>, "live" | "mirrored"> {
+  readonly live: LiveSet<Infer<T>, Input<T>>;
+  readonly mirrored: ReadonlySet<Mirrored<T>>;
+}
+
+export interface MapShapes<T extends Typed> extends Shapes {
+  readonly live: LiveMap<Infer<T>, Input<T>>;
+  readonly input: Readonly<Record<string, Input<T>>> | ReadonlyMap<string, Input<T>>;
+  readonly mirrored: ReadonlyMap<string, Mirrored<T>>;
+  readonly plain: Record<string, Plain<T>>;
+  readonly plainInput: Readonly<Record<string, PlainInput<T>>> | ReadonlyMap<string, PlainInput<T>>;
+}
+
+type TypedFields = Readonly<Record<string, Typed>>;
+type Flat<T> = { [K in keyof T]: T[K] } & {};
+
+/** One shape of each field, without those marked `Dropped`, and with those marked `Loose` as optional keys. */
+type Project<F extends TypedFields, Shape extends keyof Shapes, Dropped, Loose> = Flat<
+  { -readonly [K in keyof F as F[K] extends Dropped | Loose ? never : K]: F[K]["~shapes"][Shape] } & {
+    -readonly [K in keyof F as F[K] extends Dropped ? never : F[K] extends Loose ? K : never]?:
+      | F[K]["~shapes"][Shape]
+      | undefined;
+  }
+>;
+
+export interface StructShapes<F extends TypedFields> extends Shapes {
+  readonly live: Project<F, "live", never, Optional>;
+  readonly input: { readonly [K in keyof F]?: Input<F[K]> | undefined };
+  readonly mirrored: Readonly<Project<F, "mirrored", Private, Optional | OwnerOnly>>;
+  readonly plain: Project<F, "plain", Private, Optional>;
+  readonly plainInput: Project<F, "plainInput", Private, Optional | Defaulted>;
+}
+
+type Tagged<Tag extends string, V> = V extends Typed
+  ? Input<V> & Pick<Infer<V>, Tag & keyof Infer<V>>
+  : never;
+
+export interface UnionShapes<Tag extends string, V extends Typed> extends Shapes {
+  readonly live: Infer<V>;
+  readonly input: Tagged<Tag, V>;
+  readonly mirrored: Mirrored<V>;
+  readonly plain: Plain<V>;
+  readonly plainInput: PlainInput<V>;
+}

@@ -1,0 +1,105 @@
+import { PlayhallError } from "../../core/errors.ts";
+import type { Storable } from "../../core/storable.ts";
+import { BytesType, JsonType, StringType } from "./blobs.ts";
+import { ListType, type MapOptions, MapType, SetType } from "./collections.ts";
+import type { FieldType } from "./field-type.ts";
+import type { Infer, Input, MarksOf } from "./inference.ts";
+import type { Fields } from "./layout.ts";
+import { BoolType, EnumType, type FixedOptions, FixedType, FloatType, IntegerType } from "./numbers.ts";
+import { OptionalType } from "./optional.ts";
+import { explain } from "./refusal.ts";
+import { isStructLike, propertiesOf, StructType, UnionType } from "./structs.ts";
+
+/** The makers of field types. Each throws `invalid-schema` for arguments that it cannot use. */
+export interface Types {
+  /** True or false. */
+  bool(): BoolType;
+  /** A whole number from -128 to 127. */
+  int8(): IntegerType;
+  /** A whole number from 0 to 255. */
+  uint8(): IntegerType;
+  /** A whole number from -32,768 to 32,767. */
+  int16(): IntegerType;
+  /** A whole number from 0 to 65,535. */
+  uint16(): IntegerType;
+  /** A whole number from -2^31 to 2^31 - 1. */
+  int32(): IntegerType;
+  /** A whole number from 0 to 2^32 - 1. */
+  uint32(): IntegerType;
+  /** A finite number, rounded to 32 bits on assignment. */
+  float32(): FloatType;
+  /** Any finite number. */
+  float64(): FloatType;
+  /** A number clamped to a range, and sent as the nearest step. The cheapest type for things that move. */
+  fixed(min: number, max: number, step: number, options?: FixedOptions): FixedType;
+  /** Text. */
+  string(): StringType;
+  /** A `Uint8Array`, copied on assignment and replaced whole. */
+  bytes(): BytesType;
+  /** One of the given names. It starts as the first. */
+  enum<const Value extends string>(values: readonly Value[]): EnumType<Value>;
+  /** Always the given name, at no cost on the wire. It tells the variants of a union apart. */
+  literal<const Value extends string>(value: Value): EnumType<Value>;
+  /** Any storable value, frozen in state and replaced whole. `Value` is not checked at run time. */
+  json<Value = Storable>(): JsonType<Value>;
+  /** An object with the given fields. */
+  struct<F extends Fields>(fields: F): StructType<F>;
+  /** One of several structs, each of which has a different `t.literal` in the field named `tag`. */
+  union<const Tag extends string, const V extends readonly StructType[]>(
+    tag: Tag,
+    variants: V,
+  ): UnionType<Tag, V[number]>;
+  /** A value or `undefined`. */
+  optional<T extends FieldType>(type: T): OptionalType<T> & MarksOf<T>;
+  /** A `Map` with text keys. */
+  map<T extends FieldType>(item: T, options?: MapOptions): MapType<T>;
+  /** An array. */
+  list<T extends FieldType>(item: T): ListType<T>;
+  /** A `Set` of text, numbers, flags, enums or structs. */
+  set<T extends FieldType>(item: T): SetType<T>;
+  /**
+   * A struct with defaults for whatever `values` leaves out. The first field or collection that it is put in
+   * adopts it, so the reference stays good.
+   *
+   * @throws `invalid-value`, naming the field.
+   */
+  create<T extends StructType | UnionType>(type: T, values?: Input<T>): Infer<T>;
+}
+
+function create(type: FieldType, values: unknown): object {
+  if (!isStructLike(type)) throw new PlayhallError("invalid-argument", "t.create takes a struct or a union");
+  try {
+    const input = propertiesOf(values === undefined ? type.initial : values);
+    const struct = type instanceof UnionType ? type.variantOf(input) : type;
+    // Until some state uses the type (on a client, never), a plain draft stands in for a live struct.
+    return struct.layout.createLive?.(input) ?? struct.copyFields(input, "draft");
+  } catch (thrown) {
+    throw explain(thrown, "t.create: values");
+  }
+}
+
+/** Describes state, messages, answers and events. */
+export const t: Types = {
+  bool: () => new BoolType(),
+  int8: () => new IntegerType(8, true),
+  uint8: () => new IntegerType(8, false),
+  int16: () => new IntegerType(16, true),
+  uint16: () => new IntegerType(16, false),
+  int32: () => new IntegerType(32, true),
+  uint32: () => new IntegerType(32, false),
+  float32: () => new FloatType(32),
+  float64: () => new FloatType(64),
+  fixed: (min, max, step, options) => new FixedType(min, max, step, options),
+  string: () => new StringType(),
+  bytes: () => new BytesType(),
+  enum: (values) => new EnumType(values),
+  literal: (value) => new EnumType([value]),
+  json: () => new JsonType(),
+  struct: (fields) => new StructType(fields),
+  union: (tag, variants) => new UnionType(tag, variants),
+  optional: <T extends FieldType>(type: T) => new OptionalType(type) as OptionalType<T> & MarksOf<T>,
+  map: (item, options) => new MapType(item, options),
+  list: (item) => new ListType(item),
+  set: (item) => new SetType(item),
+  create: create as Types["create"],
+};

@@ -1,0 +1,189 @@
+import type { CodecKind } from "../codec-kind.ts";
+import { checkKey, entriesOf, type MapType } from "../schema/collections.ts";
+import { explain, pathStep, under } from "../schema/refusal.ts";
+import { SeriesWriter } from "../wire/series.ts";
+import { assign } from "./assign.ts";
+import { Intake } from "./intake.ts";
+import { TrackedMap } from "./live-tables.ts";
+import { nodeOf, type StateNode } from "./node.ts";
+import { SlotSet } from "./slot-set.ts";
+import { type TableEntry, TableNode } from "./table-node.ts";
+import type { PlayerView } from "./view.ts";
+import type { Walk } from "./walk.ts";
+
+/** What one player sees of one filtered map. */
+export class Sight {
+  /** The slots that are in the player's view. */
+  readonly wanted: SlotSet = new SlotSet();
+  /** The slots that the player's last patch left them with. */
+  readonly held: SlotSet = new SlotSet();
+  size = 0;
+  /** Whether `wanted` has been changed since that patch. */
+  isEdited = false;
+
+  /** Tells whether `slot` was in view. */
+  drop(slot: number): boolean {
+    if (!this.wanted.delete(slot)) return false;
+    this.size--;
+    this.isEdited = true;
+    return true;
+  }
+}
+
+export class MapNode extends TableNode {
+  live: TrackedMap = new TrackedMap(this, []);
+  /** Undefined unless the map is filtered by views. */
+  readonly sights: Map<PlayerView, Sight> | undefined;
+  private readonly isOwnedByKey: boolean;
+
+  constructor(type: MapType, codec: CodecKind) {
+    super(type, codec);
+    this.sights = type.isFiltered ? new Map() : undefined;
+    this.isOwnedByKey = type.isOwnedByKey;
+  }
+
+  valueAt(slot: number): unknown {
+    return this.slots[slot]?.value;
+  }
+
+  set(key: string, input: unknown): void {
+    const entry = this.entries.get(key);
+    try {
+      if (entry === undefined) {
+        checkKey(key);
+        this.checkRoom();
+        this.append(
+          key,
+          Intake.run(this.codec, (intake) => intake.takeAt(key, this.type.item, input)),
+        );
+      } else if (!this.reassign(entry, key, input)) {
+        return;
+      }
+    } catch (thrown) {
+      throw explain(thrown, this.path);
+    }
+    this.touch();
+  }
+
+  planRefill(input: unknown, intake: Intake): () => void {
+    const given = entriesOf(input);
+    const reused = new Set<StateNode>();
+    const taken = given.map(([key, item]) => {
+      const node = nodeOf(item);
+      if (node?.parent !== this || reused.has(node)) return intake.takeAt(key, this.type.item, item);
+      reused.add(node);
+      return node;
+    });
+    return () => {
+      const keys = given.map(([key]) => key);
+      const kept = this.keepInOrder(keys);
+      const isSame = (index: number): boolean => {
+        const { node, value } = this.entries.get(keys[index]) as TableEntry;
+        return (node ?? value) === taken[index];
+      };
+      // All are released before any is held, because an item may be moving from one key to another.
+      const replaced = keys.slice(0, kept).flatMap((_, index) => (isSame(index) ? [] : [index]));
+      for (const index of replaced) this.entries.get(keys[index])?.release();
+      for (const index of replaced) {
+        const entry = this.entries.get(keys[index]) as TableEntry;
+        entry.hold(taken[index], this, entry.slot);
+        this.noteReplaced(entry);
+      }
+      for (let index = kept; index < keys.length; index++) this.append(keys[index] as string, taken[index]);
+      this.touch();
+    };
+  }
+
+  retireLive(): void {
+    TrackedMap.retire(this.live);
+    this.live = new TrackedMap(this, this.live);
+  }
+
+  pathTo(slot: number): string {
+    return this.path + pathStep(this.slots[slot]?.name ?? slot);
+  }
+
+  override renew(): void {
+    for (const view of this.sights?.keys() ?? []) view.forget(this);
+    super.renew();
+  }
+
+  override writeWhole(walk: Walk, owner: string | undefined): void {
+    if (this.sights === undefined) {
+      super.writeWhole(walk, owner);
+      return;
+    }
+    const sight = this.sights.get(walk.consultView()) ?? new Sight();
+    sight.held.clear();
+    this.writeEntering(walk, sight, owner);
+  }
+
+  override writeChanges(walk: Walk, depth: number, owner: string | undefined, handedOver: boolean): boolean {
+    if (this.sights === undefined) return super.writeChanges(walk, depth, owner, handedOver);
+    const sight = this.sights.get(walk.consultView());
+    if (sight === undefined) return false;
+    const slots = this.candidates(walk, handedOver);
+    const left = this.writeLeaving(walk, sight);
+    const replaced = this.writeReplaced(walk, slots, sight.held, owner);
+    const changed = this.writeChangedInside(walk, slots, sight.held, depth, owner, handedOver);
+    const entered = sight.isEdited ? this.writeEntering(walk, sight, owner) : walk.out.flag(false);
+    return left || replaced || changed || entered;
+  }
+
+  protected forget(entry: TableEntry): void {
+    Map.prototype.delete.call(this.live, entry.key);
+    this.leaveViews(entry.slot);
+  }
+
+  private append(key: string, taken: unknown): void {
+    const entry = this.insert(key, key, taken);
+    if (this.isOwnedByKey) entry.owner = key;
+    Map.prototype.set.call(this.live, key, entry.value);
+  }
+
+  private reassign(entry: TableEntry, key: string, input: unknown): boolean {
+    try {
+      if (!assign(entry, this.type.item, input, this, entry.slot)) return false;
+    } catch (thrown) {
+      throw under(key, thrown);
+    }
+    this.noteReplaced(entry);
+    return true;
+  }
+
+  private noteReplaced(entry: TableEntry): void {
+    Map.prototype.set.call(this.live, entry.key, entry.value);
+    this.touchedSlots.add(entry.slot);
+    this.leaveViews(entry.slot);
+  }
+
+  private leaveViews(slot: number): void {
+    if (this.sights === undefined) return;
+    for (const sight of this.sights.values()) sight.drop(slot);
+  }
+
+  private writeLeaving(walk: Walk, { wanted, held, isEdited }: Sight): boolean {
+    const series = new SeriesWriter(walk.out);
+    for (let slot = isEdited ? held.next(0) : -1; slot >= 0; slot = held.next(slot + 1)) {
+      // A wanted slot may have passed to another entity, which must not be taken for the one that is held.
+      if (wanted.has(slot) && (this.slots[slot] as TableEntry).addedAt <= walk.baseline) continue;
+      held.delete(slot);
+      series.add(slot);
+    }
+    return series.end();
+  }
+
+  private writeEntering(walk: Walk, sight: Sight, owner: string | undefined): boolean {
+    const { wanted, held } = sight;
+    let previousSlot = -1;
+    for (let slot = wanted.next(0); slot >= 0; slot = wanted.next(slot + 1)) {
+      if (held.has(slot)) continue;
+      held.add(slot);
+      this.writeAdded(walk, this.slots[slot] as TableEntry, previousSlot, owner);
+      previousSlot = slot;
+    }
+    walk.out.flag(false);
+    sight.isEdited = false;
+    return previousSlot >= 0;
+  }
+}

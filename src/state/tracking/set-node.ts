@@ -1,0 +1,62 @@
+import { itemsOf } from "../schema/collections.ts";
+import { explain } from "../schema/refusal.ts";
+import { Intake } from "./intake.ts";
+import { TrackedSet } from "./live-tables.ts";
+import { nodeOf, StateNode } from "./node.ts";
+import { type TableEntry, TableNode } from "./table-node.ts";
+
+function keyOf(taken: unknown): unknown {
+  return taken instanceof StateNode ? taken.live : taken;
+}
+
+export class SetNode extends TableNode {
+  live: TrackedSet = new TrackedSet(this, []);
+  /** Structs have no value to be known by, so each gets a name that is never used again. */
+  private namesGiven = 0;
+
+  add(input: unknown): void {
+    if (this.entries.has(input)) return;
+    try {
+      this.checkRoom();
+      const taken = Intake.run(this.codec, (intake) =>
+        intake.takeAt(this.entries.size, this.type.item, input),
+      );
+      // Rounding can turn a new number into one that is already here.
+      if (this.entries.has(taken)) return;
+      this.append(taken);
+    } catch (thrown) {
+      throw explain(thrown, this.path);
+    }
+    this.touch();
+  }
+
+  planRefill(input: unknown, intake: Intake): () => void {
+    const taken = [...new Set(itemsOf(input))].map((item, index) => {
+      const node = nodeOf(item);
+      return node?.parent === this ? node : intake.takeAt(index, this.type.item, item);
+    });
+    return () => {
+      const distinct = [...new Set(taken)];
+      for (const item of distinct.slice(this.keepInOrder(distinct.map(keyOf)))) this.append(item);
+      this.touch();
+    };
+  }
+
+  retireLive(): void {
+    TrackedSet.retire(this.live);
+    this.live = new TrackedSet(this, this.live);
+  }
+
+  pathTo(_slot: number, child: StateNode): string {
+    return `${this.path}[${[...this.live].indexOf(child.live)}]`;
+  }
+
+  protected forget(entry: TableEntry): void {
+    Set.prototype.delete.call(this.live, entry.key);
+  }
+
+  private append(taken: unknown): void {
+    const name = taken instanceof StateNode ? (this.namesGiven++).toString(36) : undefined;
+    Set.prototype.add.call(this.live, this.insert(keyOf(taken), name, taken).value);
+  }
+}

@@ -1,0 +1,101 @@
+import { PlayhallError } from "../../core/errors.ts";
+import { MapNode, Sight } from "./map-node.ts";
+import { nodeOf, type Parent, StateNode } from "./node.ts";
+
+/**
+ * The entities that one player is sent, out of the maps declared with `{ view: true }`. An entity that is
+ * removed from its map leaves every view by itself.
+ */
+export interface View extends Iterable<object> {
+  readonly size: number;
+  /** @throws `invalid-argument` unless `entity` is in such a map, in this server's state. */
+  add(entity: object): this;
+  /** Tells whether `entity` was in the view. */
+  delete(entity: object): boolean;
+  has(entity: object): boolean;
+  clear(): void;
+}
+
+function belongsTo(node: StateNode, root: StateNode): boolean {
+  let ancestor: Parent | undefined = node;
+  while (ancestor !== root && ancestor instanceof StateNode) ancestor = ancestor.parent;
+  return ancestor === root;
+}
+
+export class PlayerView implements View {
+  readonly playerId: string;
+  readonly #root: StateNode;
+  readonly #sights = new Map<MapNode, Sight>();
+  #isClosed = false;
+
+  constructor(playerId: string, root: StateNode) {
+    this.playerId = playerId;
+    this.#root = root;
+  }
+
+  get size(): number {
+    let size = 0;
+    for (const sight of this.#sights.values()) size += sight.size;
+    return size;
+  }
+
+  add(entity: object): this {
+    const node = nodeOf(entity);
+    const map = node?.parent;
+    if (!node || !(map instanceof MapNode) || !map.sights || !belongsTo(map, this.#root)) {
+      const subject = node ? node.path : "this value";
+      const message = `A view takes only items of this state's maps with { view: true }, and ${subject} is not one`;
+      throw new PlayhallError("invalid-argument", message);
+    }
+    // A script may well go on using the view of a player who has left.
+    if (this.#isClosed) return this;
+    let sight = this.#sights.get(map);
+    if (sight === undefined) {
+      sight = new Sight();
+      this.#sights.set(map, sight);
+      map.sights.set(this, sight);
+    }
+    if (sight.wanted.has(node.slot)) return this;
+    sight.wanted.add(node.slot);
+    sight.size++;
+    sight.isEdited = true;
+    map.touch();
+    return this;
+  }
+
+  delete(entity: object): boolean {
+    const node = nodeOf(entity);
+    const map = node?.parent as MapNode;
+    if (!node || !this.#sights.get(map)?.drop(node.slot)) return false;
+    map.touch();
+    return true;
+  }
+
+  has(entity: object): boolean {
+    const node = nodeOf(entity);
+    return node !== undefined && this.#sights.get(node.parent as MapNode)?.wanted.has(node.slot) === true;
+  }
+
+  clear(): void {
+    for (const entity of this) this.delete(entity);
+  }
+
+  *[Symbol.iterator](): Iterator<object> {
+    for (const [map, { wanted }] of this.#sights) {
+      for (let slot = wanted.next(0); slot >= 0; slot = wanted.next(slot + 1))
+        yield map.valueAt(slot) as object;
+    }
+  }
+
+  /** For a map that has left the state. */
+  forget(map: MapNode): void {
+    this.#sights.get(map)?.wanted.clear();
+    this.#sights.delete(map);
+    map.sights?.delete(this);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const map of this.#sights.keys()) this.forget(map);
+  }
+}

@@ -1,0 +1,154 @@
+import { PlayhallError } from "../../core/errors.ts";
+import { countOrder, maxBitsAtOnce, serialSplit, textForm, wholeClass } from "./format.ts";
+import type { Packing } from "./packing.ts";
+
+const largestKeptBytes = 65_536;
+/** Room after a patch for a load that starts at its end, and for one float after that. */
+const slackBytes = 16;
+/** Below this, a loop beats the call into `TextDecoder`. */
+const shortTextBytes = 32;
+
+const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+
+export function badPatch(reason: string): PlayhallError {
+  return new PlayhallError("bad-data", `A patch cannot be read: ${reason}`);
+}
+
+/** Reads what a `BitWriter` wrote. Every read is checked against the end, and throws `bad-data` past it. */
+export class BitReader {
+  private bytes = new Uint8Array(slackBytes);
+  private view = new DataView(this.bytes.buffer);
+  /** In bits, as is the end. */
+  private position = 0;
+  private end = 0;
+
+  /** Starts on a copy of `patch`. The copy has slack, so that every read can load a whole word. */
+  open(patch: Uint8Array): void {
+    const needed = patch.length + slackBytes;
+    if (needed > this.bytes.length || this.bytes.length > Math.max(largestKeptBytes, needed * 4)) {
+      this.bytes = new Uint8Array(needed < largestKeptBytes / 2 ? needed + 1024 : needed);
+      this.view = new DataView(this.bytes.buffer);
+    }
+    this.bytes.set(patch);
+    this.position = 0;
+    this.end = patch.length * 8;
+  }
+
+  close(): void {
+    if (this.end - this.position >= 8) throw badPatch("it goes on after its end");
+  }
+
+  /** At most `maxBitsAtOnce`. */
+  bits(count: number): number {
+    const value = this.peek() & ((1 << count) - 1);
+    this.skip(count);
+    return value;
+  }
+
+  flag(): boolean {
+    return this.bits(1) === 1;
+  }
+
+  count(order: number = countOrder): number {
+    const word = this.peek();
+    const zeros = 31 - Math.clz32(word & -word);
+    const width = zeros + order;
+    if (zeros < 0 || zeros + width >= maxBitsAtOnce) return this.longCount(zeros, order);
+    this.skip(zeros + 1 + width);
+    return ((word >>> (zeros + 1)) & ((1 << width) - 1)) + (1 << width) - (1 << order);
+  }
+
+  serial(previous: number): number {
+    return this.flag() ? previous + 1 : this.count(0) * serialSplit + this.count();
+  }
+
+  code(packing: Packing): number {
+    if (packing.bits > maxBitsAtOnce) return this.wideCode(packing);
+    return checked(packing, this.bits(packing.bits));
+  }
+
+  /** The new code of a changed number, whether it came as a difference or whole. */
+  change(packing: Packing, previous: number): number {
+    if (!packing.usesDifferences) return this.code(packing);
+    const word = this.peek();
+    const sizeClass = word & 3;
+    if (sizeClass === wholeClass) {
+      this.skip(2);
+      return this.code(packing);
+    }
+    const width = 4 + 4 * sizeClass;
+    const zigzag = (word >>> 2) & ((1 << width) - 1);
+    this.skip(2 + width);
+    return checked(packing, previous + ((zigzag >>> 1) ^ -(zigzag & 1)));
+  }
+
+  /** A view that is good until the next `open`. */
+  blob(): Uint8Array {
+    const length = this.count();
+    const index = this.skipBytes(length);
+    return this.bytes.subarray(index, index + length);
+  }
+
+  text(): string {
+    const form = this.bits(2);
+    const length = this.count();
+    const index = this.skipBytes(length);
+    if (form === textForm.ascii && length < shortTextBytes) return this.shortText(index, length);
+    if (form <= textForm.utf8) return utf8.decode(this.bytes.subarray(index, index + length));
+    if (form !== textForm.utf16 || length % 2 === 1) throw badPatch("a text is in no known form");
+    let text = "";
+    for (let at = index; at < index + length; at += 2)
+      text += String.fromCharCode(this.view.getUint16(at, true));
+    return text;
+  }
+
+  private shortText(index: number, length: number): string {
+    const units = new Array<number>(length);
+    for (let offset = 0; offset < length; offset++) units[offset] = this.view.getUint8(index + offset);
+    return String.fromCharCode.apply(null, units);
+  }
+
+  /** The next `maxBitsAtOnce` bits at least. Those past the end are junk, which `skip` keeps from being used. */
+  private peek(): number {
+    return this.view.getInt32(this.position >>> 3, true) >> (this.position & 7);
+  }
+
+  private skip(count: number): void {
+    this.position += count;
+    if (this.position > this.end) throw badPatch("it ends too soon");
+  }
+
+  private skipBytes(count: number): number {
+    this.skip(-this.position & 7);
+    const index = this.position >>> 3;
+    this.skip(count * 8);
+    return index;
+  }
+
+  private longCount(zeros: number, order: number): number {
+    const width = zeros + order;
+    if (zeros < 0 || width >= maxBitsAtOnce) throw badPatch("a count is too large");
+    this.skip(zeros + 1);
+    return this.bits(width) + (1 << width) - (1 << order);
+  }
+
+  private wideCode(packing: Packing): number {
+    if (!packing.isFloat) return checked(packing, this.word(packing.bits));
+    const { view } = this;
+    const scratch = view.byteLength - 8;
+    view.setUint32(scratch, this.word(32), true);
+    if (packing.bits === 64) view.setUint32(scratch + 4, this.word(32), true);
+    const value = packing.bits === 32 ? view.getFloat32(scratch, true) : view.getFloat64(scratch, true);
+    if (!Number.isFinite(value)) throw badPatch("a number is not finite");
+    return value;
+  }
+
+  private word(count: number): number {
+    return (this.bits(16) | (this.bits(count - 16) << 16)) >>> 0;
+  }
+}
+
+function checked(packing: Packing, code: number): number {
+  if (code < 0 || code > packing.maxCode) throw badPatch("a number is out of its range");
+  return code;
+}

@@ -1,0 +1,202 @@
+import { PlayhallError } from "../../core/errors.ts";
+import { countOrder, maxBitsAtOnce, serialSplit, textForm, wholeClass } from "./format.ts";
+import type { Packing } from "./packing.ts";
+
+const firstSlabBytes = 128;
+/** Patches are cut from shared slabs, because making a buffer costs more than filling a small one. */
+const usualSlabBytes = 16_384;
+const largestKeptSlabBytes = 262_144;
+/** Keeps every bit position a 32-bit integer. */
+const largestSlabBytes = 2 ** 28 - 1;
+/** Room at a slab's end for a store that starts at its limit, and for one float after that. */
+const slackBytes = 16;
+
+const utf8 = /* @__PURE__ */ new TextEncoder();
+
+/** Writes values of any width, lowest bit first. */
+export class BitWriter {
+  private bytes = new Uint8Array(firstSlabBytes);
+  private view = new DataView(this.bytes.buffer);
+  /** In bits from the start of the slab, as are the next two. */
+  private position = 0;
+  private start = 0;
+  private limit = (firstSlabBytes - slackBytes) * 8;
+
+  /** How many bits have been written since the last `finish`. */
+  get length(): number {
+    return this.position - this.start;
+  }
+
+  /** Takes back everything after the first `length` bits. */
+  rewind(length: number): void {
+    this.position = this.start + length;
+  }
+
+  /** Gives what has been written. Those bytes are never written again. */
+  finish(): Uint8Array {
+    this.align();
+    const written = new Uint8Array(this.view.buffer, this.start >>> 3, this.length >>> 3);
+    this.start = this.position;
+    if (this.bytes.length > largestKeptSlabBytes) this.moveTo(usualSlabBytes);
+    return written;
+  }
+
+  /** `value` must fit in `count` bits, at most `maxBitsAtOnce`. */
+  bits(value: number, count: number): void {
+    if (this.position > this.limit) this.grow(0);
+    const { position, view } = this;
+    const index = position >>> 3;
+    const used = position & 7;
+    view.setInt32(index, (view.getUint8(index) & ((1 << used) - 1)) | (value << used), true);
+    this.position = position + count;
+  }
+
+  flag(value: boolean): boolean {
+    this.bits(value ? 1 : 0, 1);
+    return value;
+  }
+
+  /** An Exp-Golomb code: `order + 1` bits for values below `2 ** order`, and two more for each doubling. */
+  count(value: number, order: number = countOrder): void {
+    const shifted = value + (1 << order);
+    const width = 31 - Math.clz32(shifted);
+    const zeros = width - order;
+    const rest = shifted ^ (1 << width);
+    if (zeros + width < maxBitsAtOnce) {
+      this.bits(((rest << 1) | 1) << zeros, zeros + 1 + width);
+    } else {
+      this.bits(1 << zeros, zeros + 1);
+      this.bits(rest, width);
+    }
+  }
+
+  /** A slot or a serial number, which takes one bit when it follows `previous`. */
+  serial(value: number, previous: number): void {
+    if (this.flag(value === previous + 1)) return;
+    this.count(Math.floor(value / serialSplit), 0);
+    this.count(value % serialSplit);
+  }
+
+  code(packing: Packing, code: number): void {
+    if (packing.bits <= maxBitsAtOnce) this.bits(code, packing.bits);
+    else this.wideCode(packing, code);
+  }
+
+  /** A changed number, for a reader who may hold any earlier code. */
+  replacement(packing: Packing, code: number): void {
+    if (packing.usesDifferences) this.bits(wholeClass, 2);
+    this.code(packing, code);
+  }
+
+  /** A changed number, for a reader who holds `previous`. */
+  difference(packing: Packing, code: number, previous: number): void {
+    const difference = code - previous;
+    if (packing.usesDifferences && difference >= -2048 && difference < 2048) {
+      const zigzag = (difference << 1) ^ (difference >> 31);
+      const sizeClass = (31 - Math.clz32(zigzag | 1)) >>> 2;
+      this.bits((zigzag << 2) | sizeClass, 6 + 4 * sizeClass);
+    } else {
+      this.replacement(packing, code);
+    }
+  }
+
+  /** Copies `count` of the bits that `source` has written, from the one at `from`. */
+  copy(source: BitWriter, from: number, count: number): void {
+    let position = source.start + from;
+    for (let left = count; left > 0; left -= maxBitsAtOnce, position += maxBitsAtOnce) {
+      const taken = Math.min(left, maxBitsAtOnce);
+      const word = source.view.getInt32(position >>> 3, true) >>> (position & 7);
+      this.bits(word & ((1 << taken) - 1), taken);
+    }
+  }
+
+  blob(bytes: Uint8Array): void {
+    const index = this.openBlob(bytes.length);
+    this.bytes.set(bytes, index);
+  }
+
+  text(text: string): void {
+    const before = this.length;
+    this.bits(textForm.ascii, 2);
+    const index = this.openBlob(text.length);
+    const { bytes } = this;
+    let allUnits = 0;
+    for (let offset = 0; offset < text.length; offset++) {
+      const unit = text.charCodeAt(offset);
+      bytes[index + offset] = unit;
+      allUnits |= unit;
+    }
+    if (allUnits < 0x80) return;
+    this.rewind(before);
+    this.wideText(text);
+  }
+
+  private wideText(text: string): void {
+    if (/\p{Surrogate}/u.test(text)) {
+      this.bits(textForm.utf16, 2);
+      const index = this.openBlob(text.length * 2);
+      for (let unit = 0; unit < text.length; unit++) {
+        this.view.setUint16(index + unit * 2, text.charCodeAt(unit), true);
+      }
+    } else {
+      this.bits(textForm.utf8, 2);
+      this.blob(utf8.encode(text));
+    }
+  }
+
+  private wideCode(packing: Packing, code: number): void {
+    if (!packing.isFloat) {
+      this.word(code, packing.bits);
+      return;
+    }
+    // The slack at the end of the slab serves to turn a float into its bits.
+    const { view } = this;
+    const scratch = view.byteLength - 8;
+    if (packing.bits === 32) view.setFloat32(scratch, code, true);
+    else view.setFloat64(scratch, code, true);
+    const high = view.getInt32(scratch + 4, true);
+    this.word(view.getInt32(scratch, true), 32);
+    if (packing.bits === 64) this.word(high, 32);
+  }
+
+  private word(value: number, count: number): void {
+    this.bits(value & 0xffff, 16);
+    this.bits(value >>> 16, count - 16);
+  }
+
+  private openBlob(byteCount: number): number {
+    this.count(byteCount);
+    return this.reserve(byteCount);
+  }
+
+  /** Skips `byteCount` whole bytes and gives the index of the first, for the caller to fill. */
+  private reserve(byteCount: number): number {
+    this.align();
+    if (this.position + byteCount * 8 > this.limit) this.grow(byteCount);
+    const index = this.position >>> 3;
+    this.position += byteCount * 8;
+    return index;
+  }
+
+  /** Pads with zeros, which also wipes whatever a rewind left in the last byte. */
+  private align(): void {
+    this.bits(0, -this.position & 7);
+  }
+
+  private grow(extraBytes: number): void {
+    const needed = (this.length >>> 3) + extraBytes + 2 * slackBytes;
+    if (needed > largestSlabBytes) throw new PlayhallError("too-large", "A patch cannot be over 256 MB");
+    const usual = Math.min(this.bytes.length * 2, usualSlabBytes);
+    this.moveTo(Math.min(Math.max(needed * 2, usual), largestSlabBytes));
+  }
+
+  private moveTo(byteCount: number): void {
+    const bytes = new Uint8Array(byteCount);
+    bytes.set(this.bytes.subarray(this.start >>> 3, (this.position + 7) >>> 3));
+    this.bytes = bytes;
+    this.view = new DataView(bytes.buffer);
+    this.position = this.length;
+    this.start = 0;
+    this.limit = (byteCount - slackBytes) * 8;
+  }
+}
