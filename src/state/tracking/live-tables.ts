@@ -18,8 +18,12 @@ export class TrackedMap extends Map<string, unknown> {
     map.#node = undefined;
   }
 
-  get [nodeKey](): MapNode | undefined {
-    return this.#node;
+  static {
+    Object.defineProperty(TrackedMap.prototype, nodeKey, {
+      get(this: TrackedMap) {
+        return this.#node;
+      },
+    });
   }
 
   override set(key: string, value: unknown): this {
@@ -55,8 +59,12 @@ export class TrackedSet extends Set<unknown> {
     set.#node = undefined;
   }
 
-  get [nodeKey](): SetNode | undefined {
-    return this.#node;
+  static {
+    Object.defineProperty(TrackedSet.prototype, nodeKey, {
+      get(this: TrackedSet) {
+        return this.#node;
+      },
+    });
   }
 
   override add(value: unknown): this {
