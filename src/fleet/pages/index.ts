@@ -1,0 +1,65 @@
+import { type Context, Hono, type Next } from "hono";
+import type { BuiltGame, BuiltPlace } from "../games/types.ts";
+import { gameDocument, homeDocument, unknownGameDocument } from "./documents.ts";
+import type { PlaceManifest } from "./manifest.ts";
+import { plainCover } from "./plain-cover.ts";
+import { FileSender } from "./send-file.ts";
+import { WebFiles } from "./web-files.ts";
+
+/**
+ * Everything that a browser loads: the pages, the runtime, and each game's cover and client files.
+ * `games` is asked on every request, so a reloaded game is served at once.
+ */
+export function createPages(games: () => readonly BuiltGame[]): Hono {
+  const app = new Hono();
+  const files = new FileSender();
+  const web = new WebFiles();
+
+  const findGame = (id: string): BuiltGame | undefined => games().find(({ settings }) => settings.id === id);
+  const findPlace = (ids: { game: string; place: string }): BuiltPlace | undefined =>
+    findGame(ids.game)?.places.find(({ settings }) => settings.id === ids.place);
+
+  // Not "*", which would reach the routes that these are mounted beside.
+  for (const path of ["/", "/games/*", "/playhall/*"]) app.use(path, defaultHeaders);
+
+  app.get("/", (c) => c.html(homeDocument()));
+
+  app.get("/games/:game", (c) => {
+    const id = c.req.param("game");
+    const game = findGame(id);
+    return game ? c.html(gameDocument(game.settings)) : c.html(unknownGameDocument(id), 404);
+  });
+
+  app.get("/games/:game/", (c) => c.redirect(`../${encodeURIComponent(c.req.param("game"))}`));
+
+  app.get("/games/:game/cover", (c) => {
+    const game = findGame(c.req.param("game"));
+    return game ? files.send(c, game.cover ?? plainCover(game.settings.id), "revalidate") : c.notFound();
+  });
+
+  app.get("/games/:game/places/:place/manifest.json", (c) => {
+    const place = findPlace(c.req.param());
+    if (!place) return c.notFound();
+    const manifest: PlaceManifest = { script: place.client?.script, styles: place.client?.styles ?? [] };
+    return c.json(manifest);
+  });
+
+  app.get("/games/:game/places/:place/:name", (c) => {
+    const file = findPlace(c.req.param())?.client?.files.get(c.req.param("name"));
+    return file ? files.send(c, file, "for-good") : c.notFound();
+  });
+
+  app.get("/playhall/:name", async (c) => {
+    const name = c.req.param("name");
+    const file = await web.get(name);
+    return file ? files.send(c, file, name.startsWith("chunk-") ? "for-good" : "revalidate") : c.notFound();
+  });
+
+  return app;
+}
+
+function defaultHeaders(c: Context, next: Next): Promise<void> {
+  c.header("X-Content-Type-Options", "nosniff");
+  c.header("Cache-Control", "no-store");
+  return next();
+}
