@@ -1,0 +1,25 @@
+import { centre, gear, type Point, polar, type Wall } from "../common/geometry.ts";
+import type { Side } from "./shared.ts";
+
+export const corners: Record<Side, Point & { angle: number }> = {
+  tick: { x: -300, y: 0, angle: 0 },
+  tock: { x: 300, y: 0, angle: Math.PI },
+};
+
+// Every gap is wider than a toy, the one at the tip of the hand too, so nobody is ever wedged.
+export const fixedWalls: readonly Wall[] = [
+  gear(centre, 38),
+  gear({ x: -180, y: -160 }, 44),
+  gear({ x: 180, y: -160 }, 44),
+  gear({ x: -180, y: 160 }, 44),
+  gear({ x: 180, y: 160 }, 44),
+  { from: { x: -52, y: -248 }, to: { x: 52, y: -248 }, radius: 11 },
+  { from: { x: -52, y: 248 }, to: { x: 52, y: 248 }, radius: 11 },
+];
+
+export const handRadiansPerSecond: number = Math.PI / 4;
+
+/** The clock's hand is a wall like any other, except that it turns. */
+export function hand(angle: number): Wall {
+  return { from: centre, to: polar(angle, 138), radius: 10 };
+}

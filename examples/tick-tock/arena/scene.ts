@@ -1,0 +1,126 @@
+import type { Place } from "playhall/client";
+import type { Mirrored } from "playhall/shared";
+import { centre, dialRadius, type Point } from "../common/geometry.ts";
+import { toyRadius } from "../common/toy.ts";
+import type { Scene } from "../screen/board.ts";
+import { paintDial, paintWalls } from "../screen/clockwork.ts";
+import { Glide, type Pose } from "../screen/glide.ts";
+import {
+  type Brush,
+  below,
+  brass,
+  disc,
+  ink,
+  line,
+  placed,
+  ring,
+  shadow,
+  stroke,
+  turn,
+} from "../screen/paint.ts";
+import { paintName, paintToy } from "../screen/toy-art.ts";
+import { boltRadius } from "./combat.ts";
+import { corners, fixedWalls, hand } from "./layout.ts";
+import {
+  type arena,
+  type Fighter,
+  fullHealth,
+  fullSpring,
+  matchSeconds,
+  type Side,
+  sides,
+} from "./shared.ts";
+import { Sparks } from "./sparks.ts";
+
+const colours: Record<Side, string> = { tick: "#f0593e", tock: "#17a5b8" };
+
+export function arenaScene(place: Place<typeof arena>, playerId: string): Scene {
+  const { state } = place;
+  const glide = new Glide(place.tickRate);
+  const sparks = new Sparks();
+  place.on("impact", (impact) => sparks.add(impact, colours[impact.side], performance.now() / 1000));
+
+  return {
+    paintFloor(brush) {
+      paintDial(brush, { middle: "#fffaea", edge: "#ead9b0", marks: "#4b3b2fa0", engraving: "#8a5a2218" });
+      for (const side of sides) {
+        disc(brush, corners[side], 42, `${colours[side]}26`);
+        stroke(brush, 2, `${colours[side]}80`);
+      }
+    },
+
+    paintFrame(brush, seconds, pixel) {
+      const isYetToStart = state.phase !== "fight" && !state.result;
+      if (!state.result) paintTimeLeft(brush, isYetToStart ? matchSeconds : state.secondsLeft);
+      paintHand(brush, glide.pose({ ...centre, angle: state.handAngle }, seconds, state).angle);
+      paintWalls(brush, fixedWalls, seconds);
+      for (const bolt of state.bolts) paintBolt(brush, glide.pose(bolt, seconds), colours[bolt.side]);
+      for (const [id, fighter] of state.fighters) {
+        if (fighter.condition === "down") continue;
+        const pose = glide.pose(fighter, seconds);
+        paintFighter(brush, fighter, pose, seconds);
+        paintName(brush, pose, fighter.name, id === playerId, pixel);
+      }
+      sparks.paint(brush, seconds);
+    },
+  };
+}
+
+/** A light in the clock's case, which runs out clockwise from twelve. */
+function paintTimeLeft(brush: Brush, secondsLeft: number): void {
+  const twelve = turn * 0.75;
+  const colour = secondsLeft <= 10 ? "#ff5a4a" : "#8ff0c8";
+  ring(brush, centre, dialRadius + 16, 7, colour, twelve - (secondsLeft / matchSeconds) * turn, twelve);
+}
+
+function paintHand(brush: Brush, angle: number): void {
+  const { to, radius } = hand(0);
+  const blade = new Path2D(
+    `M0 ${-radius}H${to.x - 34}l10 -6L${to.x + radius} 0 ${to.x - 24} ${radius + 6}l-10 -6H0Z`,
+  );
+  for (const [at, colour] of [
+    [below(centre), shadow],
+    [centre, "#2b2f55"],
+  ] as const) {
+    placed(brush, at, angle, () => {
+      brush.fillStyle = colour;
+      brush.fill(blade);
+    });
+  }
+  placed(brush, centre, angle, () => line(brush, centre, { x: to.x - 18, y: 0 }, 3, brass.plain));
+}
+
+function paintBolt(brush: Brush, pose: Pose, colour: string): void {
+  placed(brush, pose, pose.angle, () => {
+    const tail = Math.min(46, pose.travelled);
+    line(brush, { x: -tail, y: 0 }, centre, boltRadius, `${colour}40`);
+    line(brush, { x: -tail / 2, y: 0 }, centre, boltRadius * 1.6, `${colour}80`);
+    disc(brush, centre, boltRadius + 1, colour);
+    disc(brush, centre, boltRadius / 2, "#fff");
+  });
+}
+
+function paintFighter(brush: Brush, fighter: Mirrored<typeof Fighter>, pose: Pose, seconds: number): void {
+  const colour = colours[fighter.side];
+  if (fighter.condition === "shielded") {
+    disc(brush, pose, toyRadius + 18 + Math.sin(seconds * 14) * 2, "#ffffffb0");
+    stroke(brush, 3, colour);
+  }
+  paintToy(brush, pose, { colour, armed: true, asleep: fighter.away }, seconds);
+  for (let heart = 0; heart < fullHealth; heart++) {
+    const at = { x: pose.x + (heart - (fullHealth - 1) / 2) * 15, y: pose.y - 47 };
+    disc(brush, at, 5.5, heart < fighter.health ? colour : "#fff8");
+    stroke(brush, 2, ink);
+  }
+  // An owner-only field, so this is drawn for one's own fighter alone.
+  if (fighter.spring !== undefined) paintSpring(brush, pose, fighter.spring);
+}
+
+function paintSpring(brush: Brush, at: Point, spring: number): void {
+  for (let shot = 0; shot < fullSpring; shot++) {
+    const from = { x: at.x + (shot - fullSpring / 2) * 12 + 3, y: at.y - 61 };
+    const wound = Math.min(1, spring - shot);
+    line(brush, from, { ...from, x: from.x + 6 }, 4, "#1d1a2b30");
+    if (wound > 0) line(brush, from, { ...from, x: from.x + 6 * wound }, 4, wound === 1 ? ink : brass.plain);
+  }
+}

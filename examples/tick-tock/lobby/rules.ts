@@ -1,0 +1,39 @@
+import { centre, distance, gear, type Point, polar, type Wall } from "../common/geometry.ts";
+import { walk } from "../common/toy.ts";
+import type { Visitor } from "./shared.ts";
+
+export const padRadius = 105;
+/** Long enough that walking across the pad starts no duel. */
+export const secondsToPair = 1.2;
+
+export const walls: readonly Wall[] = [
+  gear({ x: -232, y: -128 }, 62),
+  gear({ x: -160, y: -197 }, 42),
+  gear({ x: 222, y: -150 }, 54),
+  gear({ x: 262, y: 92 }, 36),
+  gear({ x: -258, y: 112 }, 40),
+];
+
+/** Where the `count`th visitor comes in: around six o'clock, facing the pad. */
+export function entrance(count: number): Point & { angle: number } {
+  const offset = [0.27, -0.27, 0, 0.54, -0.54][count % 5] ?? 0;
+  return { ...polar(Math.PI / 2 + offset, 275), angle: offset - Math.PI / 2 };
+}
+
+export function stepLobby(visitors: ReadonlyMap<string, Visitor>, dt: number): void {
+  const staying = [...visitors.values()].filter(({ status }) => status !== "leaving");
+  walk(staying, walls, dt);
+  for (const visitor of staying) {
+    const isWaiting = !visitor.away && distance(visitor, centre) < padRadius;
+    visitor.status = isWaiting ? "waiting" : "strolling";
+    visitor.secondsOnPad = isWaiting ? visitor.secondsOnPad + dt : 0;
+  }
+}
+
+/** The two who have waited longest on the pad, if two have waited long enough. */
+export function nextPair(visitors: ReadonlyMap<string, Visitor>): Map<string, Visitor> | undefined {
+  const ready = [...visitors]
+    .filter(([, { status, secondsOnPad }]) => status === "waiting" && secondsOnPad >= secondsToPair)
+    .sort(([, a], [, b]) => b.secondsOnPad - a.secondsOnPad);
+  return ready.length >= 2 ? new Map(ready.slice(0, 2)) : undefined;
+}
