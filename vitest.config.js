@@ -16,7 +16,10 @@ export default defineConfig({
     hookTimeout: 60_000,
     maxWorkers: 2,
     projects: [
-      { extends: true, test: { name: "logic", include: ["{src,examples,web}/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: { name: "logic", include: ["{src,examples,web}/**/*.test.ts", "scripts/*.test.js"] },
+      },
       {
         extends: true,
         test: { name: "processes", include: ["test/**/*.test.ts"], exclude: ["test/browser/**"] },

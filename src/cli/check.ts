@@ -1,17 +1,14 @@
 import { type BuiltGame, formatProblem, loadGame, tryScript } from "../fleet/games/index.ts";
+import { scriptModules } from "../fleet/worker/places.ts";
+import { assertPlaceDefinition } from "../server/define-place.ts";
 
 /**
  * `playhall check`: loads a game, evaluates each server script once, and prints every problem or a summary.
  * Resolves to whether the game passed.
  */
-export async function check(
-  dir: string,
-  modules: Record<string, object>,
-  validate: (definition: unknown) => void,
-  print: (line: string) => void,
-): Promise<boolean> {
+export async function check(dir: string, print: (line: string) => void): Promise<boolean> {
   const { game, problems, scripts } = await loadGame(dir);
-  const failures = scripts.flatMap((script) => tryScript(script, modules, validate) ?? []);
+  const failures = scripts.flatMap((script) => tryScript(script, scriptModules, assertPlaceDefinition) ?? []);
   // A file that several places import fails once for each of them.
   const reports = new Set([...problems, ...failures].map(formatProblem));
   if (game && reports.size === 0) {

@@ -1,6 +1,5 @@
 /** Every code that Playhall itself raises. `docs/errors.md` says when each one occurs. */
 export const errorCodes = [
-  "already-playing",
   "bad-data",
   "bad-request",
   "client-closed",
@@ -12,6 +11,7 @@ export const errorCodes = [
   "invalid-schema",
   "invalid-settings",
   "invalid-value",
+  "kicked",
   "missing-place",
   "needs-fleet",
   "fleet-full",
@@ -20,6 +20,7 @@ export const errorCodes = [
   "player-left",
   "protocol-mismatch",
   "rate-limited",
+  "replaced",
   "same-server",
   "seat-lost",
   "server-closed",

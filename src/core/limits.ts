@@ -31,6 +31,8 @@ export const limits = {
   messageBytesBurst: 4_194_304,
   refusalsPerSecond: 100,
   refusalBurst: 1000,
+  pingsPerSecond: 10,
+  pingBurst: 100,
   openMessages: 1024,
   unsentMessages: 256,
 
@@ -51,6 +53,8 @@ export const limits = {
   missedHeartbeats: 4,
   setupSeconds: 30,
   closeSeconds: 30,
+  lingerSeconds: 5,
+  repeatedErrorSeconds: 10,
   catchUpTicks: 5,
 
   // Fleets

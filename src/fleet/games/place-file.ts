@@ -9,7 +9,7 @@ import { fileNames } from "./folders.ts";
 import { idListRule, idRule, isId, titleOf, toId } from "./ids.ts";
 import type { GameSettings, PlaceSettings } from "./types.ts";
 
-const placeDefaults = { maxPlayers: 16, tickRate: 20, seatTimeout: 30 } as const;
+export const placeDefaults = { maxPlayers: 16, tickRate: 20, seatTimeout: 30 } as const;
 
 const placeSchema: Schema<PlaceSettings> = {
   id: { rule: idRule, example: "lobby" },

@@ -1,0 +1,103 @@
+import type { DatabaseSyncInstance, StatementSyncInstance } from "@photostructure/sqlite";
+import {
+  type DatabaseConnection,
+  type Dialect,
+  Kysely,
+  SqliteAdapter,
+  type SqliteDatabase,
+  SqliteDriver,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  type SqliteStatement,
+} from "kysely";
+import { type Deferred, defer } from "../../core/deferred.ts";
+import { migrate } from "./migrations.ts";
+import type { Database, Tables } from "./schema.ts";
+
+type SqliteModule = { DatabaseSync: new (file: string) => DatabaseSyncInstance };
+
+const cachedStatements = 256;
+
+/** Node's own SQLite where it has one, and otherwise a package with the same API. */
+export async function openSqliteFile(file: string): Promise<DatabaseSyncInstance> {
+  const builtIn = process.getBuiltinModule("node:sqlite") as SqliteModule | undefined;
+  const { DatabaseSync } = builtIn ?? (await import("@photostructure/sqlite"));
+  return new DatabaseSync(file);
+}
+
+/** Opens and migrates the catalog's database. `file` may be ":memory:". */
+export async function openSqlite(file: string): Promise<Database> {
+  const sqlite = await openSqliteFile(file);
+  try {
+    // In WAL mode, "normal" keeps every commit through a crash of the process, without a sync for each.
+    sqlite.exec("pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on");
+    const db = new Kysely<Tables>({ dialect: dialectOf(sqlite) });
+    await migrate(db);
+    return db;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+function dialectOf(sqlite: DatabaseSyncInstance): Dialect {
+  return {
+    createDriver: () => new QueueingDriver({ database: adapt(sqlite) }),
+    createAdapter: () => new AtomicMigrationAdapter(),
+    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createIntrospector: (db) => new SqliteIntrospector(db),
+  };
+}
+
+/** SQLite can change a schema inside a transaction, so a crash never leaves half a migration. */
+class AtomicMigrationAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+/** Kysely wakes every waiting query at each release, which is quadratic in a rush of joins. This wakes one. */
+class QueueingDriver extends SqliteDriver {
+  #lastTurn: Promise<void> | undefined;
+  #currentTurn: Deferred<void> | undefined;
+
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    const previous = this.#lastTurn;
+    const turn = defer();
+    this.#lastTurn = turn.promise;
+    await previous;
+    this.#currentTurn = turn;
+    return super.acquireConnection();
+  }
+
+  override async releaseConnection(): Promise<void> {
+    await super.releaseConnection();
+    this.#currentTurn?.resolve();
+  }
+}
+
+/** Kysely expects the API of `better-sqlite3`. */
+function adapt(sqlite: DatabaseSyncInstance): SqliteDatabase {
+  const statements = new Map<string, SqliteStatement>();
+  return {
+    close: () => sqlite.close(),
+    prepare(sql) {
+      let statement = statements.get(sql);
+      if (!statement) {
+        if (statements.size === cachedStatements) statements.clear();
+        statement = adaptStatement(sql, sqlite.prepare(sql));
+        statements.set(sql, statement);
+      }
+      return statement;
+    },
+  };
+}
+
+function adaptStatement(sql: string, statement: StatementSyncInstance): SqliteStatement {
+  return {
+    reader: /^\s*(select|with|pragma)\b|\breturning\b/i.test(sql),
+    all: (parameters) => statement.all(...parameters),
+    run: (parameters) => statement.run(...parameters),
+    iterate: (parameters) => statement.iterate(...parameters),
+  };
+}

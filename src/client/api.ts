@@ -1,0 +1,116 @@
+import type { Failure } from "../core/errors.ts";
+import type { Signal } from "../core/signal.ts";
+import type {
+  AnswerSchema,
+  Contract,
+  DataArgument,
+  EventName,
+  MessageName,
+  Received,
+} from "../protocol/contract.ts";
+import type { End } from "../protocol/notes.ts";
+import type { GameSummary } from "../protocol/player-api.ts";
+import type { Mirrored } from "../state/index.ts";
+
+/** Where a player is about to go. */
+export interface Destination {
+  readonly placeId: string;
+}
+
+export interface ConnectOptions {
+  /** The guest's name, "Guest" by default. Given with a `token`, it renames that player. */
+  readonly name?: string | undefined;
+  /** An earlier `client.token`, to come back as the same player. */
+  readonly token?: string | undefined;
+  /**
+   * Whether a browser tab keeps the token of a guest of this name, so that a reload returns to the same
+   * seat. True by default.
+   */
+  readonly remember?: boolean | undefined;
+  readonly transport?: "auto" | "websocket" | undefined;
+  /** Awaited before the player enters any place, while their seat waits: load that place's assets here. */
+  readonly prepare?: ((destination: Destination) => unknown) | undefined;
+}
+
+/** The player's stay on one server. It stays valid through reconnects. */
+export interface Place<C extends Contract = Contract> {
+  readonly placeId: string;
+  readonly tickRate: number;
+  readonly transport: "websocket";
+  /** The server's state, as far as this player may see it. It is changed in place. */
+  readonly state: Contract extends C ? Readonly<Record<string, unknown>> : Mirrored<C["state"]>;
+  readonly status: "connected" | "reconnecting" | "ended";
+
+  /** Fires after each patch has been applied. */
+  readonly patched: Signal;
+  /** The connection broke, and the client is trying to get back. */
+  readonly dropped: Signal;
+  readonly returned: Signal;
+  /** Fires once, when the stay is over for any reason. */
+  readonly ended: Signal<[end: End]>;
+  /** A message from `send` failed. With no handler here, the failure goes to the console. */
+  readonly refused: Signal<[failure: Failure]>;
+  /** Something to show the player, such as that a move was stopped. */
+  readonly notices: Signal<[notice: Failure]>;
+
+  /** This same place, typed by its contract. */
+  as<Other extends Contract>(contract: Other): Place<Other>;
+
+  /**
+   * Sends a message. While reconnecting it is kept for later; once the place has ended it is ignored.
+   *
+   * @throws `too-large`
+   */
+  send<Name extends MessageName<C>>(name: Name, ...data: DataArgument<C["messages"][Name]>): void;
+
+  /**
+   * Sends a message and resolves to its handler's result. `state` then shows what the handler assigned.
+   *
+   * Rejects with `invalid-message`, `unknown-message`, `too-large`, `rate-limited`, `not-connected`,
+   * `handler-failed`, a code that the handler threw, or `outcome-unknown` if no answer can come any more.
+   */
+  ask<Name extends MessageName<C>>(
+    name: Name,
+    ...data: DataArgument<C["messages"][Name]>
+  ): Promise<Received<AnswerSchema<C, Name>>>;
+
+  /** Handles an event until the returned function is called. Events that came with the join wait for it. */
+  on<Name extends EventName<C>>(
+    name: Name,
+    handler: (data: Received<C["events"][Name]>) => unknown,
+  ): () => void;
+
+  /** Gives up the seat. From this call on, nothing changes `state`. */
+  leave(): Promise<void>;
+}
+
+/** A signed-in player, who is in at most one place at a time. */
+export interface Client {
+  readonly playerId: string;
+  readonly name: string;
+  /** A secret: whoever has it is this player. */
+  readonly token: string;
+  /** The current place. During a move it is still the one being left. */
+  readonly place: Place | undefined;
+
+  /** A move has begun. */
+  readonly moving: Signal<[destination: Destination]>;
+  /** A move has ended, and the new place has its state. */
+  readonly moved: Signal<[place: Place]>;
+  /** The player was in a place, or between two, and is now in none. */
+  readonly disconnected: Signal<[end: End]>;
+
+  games(): Promise<GameSummary[]>;
+
+  /**
+   * Enters a game, or goes back to the seat that the player holds in it. Where there is only one game,
+   * its id may be left out.
+   *
+   * Rejects with `unknown-game`, `missing-place`, `fleet-full`, `server-full`, `start-failed`, `kicked`,
+   * `signed-out`, `unreachable` or `client-closed`.
+   */
+  play(gameId?: string): Promise<Place>;
+
+  /** Leaves the current place, and stops all timers and connections. */
+  close(): Promise<void>;
+}

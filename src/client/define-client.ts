@@ -1,0 +1,30 @@
+import type { Contract } from "../protocol/contract.ts";
+import type { Client, Place } from "./api.ts";
+
+/** The screen that covers the page while a player enters a place. */
+export interface LoadingScreen {
+  /**
+   * Keeps the screen up after the script has started, for the script to redraw and then remove.
+   * Otherwise the page removes it as soon as the script has started.
+   */
+  takeOver(): { readonly element: HTMLElement; done(): void };
+}
+
+/** What the game's page gives a place's `client.ts`. */
+export interface Stage<C extends Contract = Contract> {
+  readonly client: Client;
+  readonly place: Place<C>;
+  /** An empty element that fills the page. It is removed when the player leaves this place. */
+  readonly root: HTMLElement;
+  readonly loading: LoadingScreen;
+  /** Aborts when the player leaves this place. Pass it to `addEventListener`, and stop drawing on it. */
+  readonly signal: AbortSignal;
+}
+
+/** What a `client.ts` exports by default. It runs on every visit to its place, and may be async. */
+export type ClientScript<C extends Contract = Contract> = (stage: Stage<C>) => unknown;
+
+/** Types a client script by its place's contract. */
+export function defineClient<C extends Contract>(_contract: C, script: ClientScript<C>): ClientScript<C> {
+  return script;
+}

@@ -1,0 +1,175 @@
+import { hasCode, messageOf, PlayhallError } from "../core/errors.ts";
+import { limits } from "../core/limits.ts";
+import { Emitter } from "../core/signal.ts";
+import type { End } from "../protocol/notes.ts";
+import type { Directions, GameSummary, SignIn } from "../protocol/player-api.ts";
+import type { Client, ConnectOptions, Destination, Place } from "./api.ts";
+import type { CatalogClient } from "./catalog-client.ts";
+import { JoinedPlace, leftEnd } from "./joined-place.ts";
+import { type Entry, Navigator } from "./navigator.ts";
+import type { Platform } from "./platform.ts";
+
+interface Stay {
+  readonly place: JoinedPlace;
+  readonly directions: Directions;
+  readonly returnWithin: number;
+}
+
+/** A reconnect or a move that is under way. */
+interface Journey {
+  readonly controller: AbortController;
+  readonly finished: Promise<void>;
+}
+
+/** Keeps a player in their place: through drops, and from one server to the next. */
+export class SignedInClient implements Client {
+  readonly playerId: string;
+  readonly name: string;
+  readonly token: string;
+  readonly moving: Emitter<[Destination]>;
+  readonly moved: Emitter<[Place]>;
+  readonly disconnected: Emitter<[End]>;
+
+  readonly #catalog: CatalogClient;
+  readonly #platform: Platform;
+  readonly #navigator: Navigator;
+  readonly #prepare: ConnectOptions["prepare"];
+  readonly #lifetime = new AbortController();
+  #stay: Stay | undefined;
+  #journey: Journey | undefined;
+  #lastPlay: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    { player, token }: SignIn,
+    catalog: CatalogClient,
+    platform: Platform,
+    options: ConnectOptions,
+  ) {
+    this.playerId = player.id;
+    this.name = player.name;
+    this.token = token;
+    this.moving = new Emitter(platform.report);
+    this.moved = new Emitter(platform.report);
+    this.disconnected = new Emitter(platform.report);
+    this.#catalog = catalog;
+    this.#platform = platform;
+    this.#navigator = new Navigator(catalog, token, platform);
+    this.#prepare = options.prepare;
+  }
+
+  get place(): Place | undefined {
+    return this.#stay?.place;
+  }
+
+  games(): Promise<GameSummary[]> {
+    return this.#catalog.games();
+  }
+
+  play(gameId?: string): Promise<Place> {
+    // One at a time, so that a double click on Play makes one connection.
+    const playing = this.#lastPlay.then(() => this.#play(gameId));
+    this.#lastPlay = playing.catch(() => {});
+    return playing;
+  }
+
+  async close(): Promise<void> {
+    this.#lifetime.abort(new PlayhallError("client-closed", "The client was closed"));
+    await this.#leave();
+  }
+
+  async #play(gameId: string | undefined): Promise<Place> {
+    const isCurrentGame = (): boolean => gameId === undefined || gameId === this.#stay?.directions.gameId;
+    while (this.#journey && isCurrentGame()) await this.#journey.finished;
+    if (this.#stay && isCurrentGame()) return this.#stay.place;
+
+    // The current place is left only once the catalog has agreed, so a mistyped id costs nothing.
+    const beforeEntering = async ({ placeId }: Directions): Promise<void> => {
+      await Promise.all([this.#leave(), this.#prepare?.({ placeId })]);
+    };
+    const stay = this.#begin(await this.#navigator.play(gameId, beforeEntering, this.#lifetime.signal));
+    const { end } = stay.place;
+    if (end && end.reason !== "moved")
+      throw new PlayhallError(end.reason === "kicked" ? "kicked" : "server-closed", end.message);
+    this.#adopt(stay);
+    return stay.place;
+  }
+
+  async #leave(): Promise<void> {
+    const left = this.#stay?.place.leave();
+    this.#disconnect(leftEnd);
+    await left;
+  }
+
+  #begin({ directions, welcome, channel }: Entry): Stay {
+    try {
+      const place = new JoinedPlace(welcome, channel, this.#platform);
+      return { place, directions, returnWithin: welcome.returnWithin };
+    } catch (error) {
+      void channel.leave();
+      throw error;
+    }
+  }
+
+  #adopt(stay: Stay, announce?: () => void): void {
+    const { place } = stay;
+    this.#stay = stay;
+    announce?.();
+    const react = (): void => {
+      if (this.#stay !== stay) return;
+      if (!place.end) this.#setOut(stay, stay.returnWithin);
+      else if (place.end.reason !== "moved") this.#disconnect(place.end);
+      else if (!this.#journey) this.#setOut(stay, limits.arrivalSeconds);
+    };
+    place.dropped.on(react);
+    place.ended.on(react);
+    if (place.status !== "connected") react();
+  }
+
+  #disconnect({ reason, message }: End): void {
+    const stay = this.#stay;
+    if (!stay) return;
+    this.#stay = undefined;
+    this.#journey?.controller.abort();
+    this.#journey = undefined;
+    stay.place.finish({ reason, message });
+    this.disconnected.emit({ reason, message });
+  }
+
+  #setOut(from: Stay, seconds: number): void {
+    const controller = new AbortController();
+    const finished = this.#travel(from, seconds, controller.signal).catch((error) => {
+      if (!controller.signal.aborted) this.#disconnect(endAfter(error));
+    });
+    this.#journey = { controller, finished };
+  }
+
+  async #travel(from: Stay, seconds: number, signal: AbortSignal): Promise<void> {
+    // A player who was teleported while offline learns of it here, from where their seat now is.
+    const isReturn = ({ address }: Directions): boolean =>
+      !from.place.end && address === from.directions.address;
+    let announced: string | undefined;
+    const beforeEntering = async (directions: Directions): Promise<void> => {
+      const { placeId } = directions;
+      if (isReturn(directions) || announced === placeId) return;
+      announced = placeId;
+      from.place.finish({ reason: "moved", message: "You were moved" });
+      this.moving.emit({ placeId });
+      await this.#prepare?.({ placeId });
+    };
+
+    const entry = await this.#navigator.goToSeat(from.directions.gameId, seconds, beforeEntering, signal);
+    this.#journey = undefined;
+    if (isReturn(entry.directions)) {
+      from.place.resume(entry.channel);
+    } else {
+      const stay = this.#begin(entry);
+      this.#adopt(stay, () => this.moved.emit(stay.place));
+    }
+  }
+}
+
+function endAfter(error: unknown): End {
+  const message = messageOf(error);
+  if (hasCode(error, "replaced")) return { reason: "replaced", message };
+  return { reason: hasCode(error, "server-closed") ? "closed" : "lost", message };
+}

@@ -1,0 +1,47 @@
+import type { Link, LinkListener } from "../net/link.ts";
+
+/** The web's `WebSocket`, or a stand-in for it that can also cut a connection, as `ws` can. */
+export type WebSocketClass = new (url: string) => WebSocket & { terminate?(): void };
+
+/** The client's end of a WebSocket. `url` may use http or https. */
+export function dialWebSocket(Socket: WebSocketClass, url: URL): Link {
+  const socket = new Socket(url.href.replace(/^http/, "ws"));
+  socket.binaryType = "arraybuffer";
+  let listener: LinkListener | undefined;
+  const beforeOpen: Uint8Array[] = [];
+
+  const send = (packet: Uint8Array): void => {
+    if (socket.readyState === socket.OPEN) socket.send(packet as Uint8Array<ArrayBuffer>);
+    else if (socket.readyState === socket.CONNECTING) beforeOpen.push(packet);
+  };
+  const reportClosed = (): void => {
+    const last = listener;
+    listener = undefined;
+    last?.closed();
+  };
+
+  socket.onopen = () => beforeOpen.splice(0).forEach(send);
+  socket.onmessage = ({ data }) => {
+    if (typeof data !== "string") listener?.receive(new Uint8Array(data));
+  };
+  socket.onclose = reportClosed;
+  // A close event follows every error, and `ws` throws an error that nobody listens for.
+  socket.onerror = () => {};
+
+  return {
+    get backlogBytes() {
+      return socket.bufferedAmount;
+    },
+    listen(next) {
+      listener = next;
+    },
+    send,
+    close: () => socket.close(),
+    abort() {
+      if (socket.terminate) socket.terminate();
+      else socket.close();
+      // A browser would first wait, for up to a minute, for the silent peer to agree.
+      queueMicrotask(reportClosed);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import type { Failure } from "../core/errors.ts";
+
+// Apart from patches, all that a client and a server say to each other is notes: small JSON objects.
+
+export const protocolVersion = 1;
+
+/** A client's first note. */
+export interface Hello {
+  readonly type: "hello";
+  readonly protocol: number;
+  /** The token that the player signed in with. */
+  readonly token: string;
+  /** Required under a fleet. */
+  readonly ticket?: string | undefined;
+  /** Chosen at random by each client, to tell a reconnect from a second sign-in. */
+  readonly clientKey: string;
+  /** True if the client came by itself, after a drop or a move, rather than by Play. */
+  readonly automatic: boolean;
+}
+
+/** A game's message. One with an `id` expects an answer or a refusal with that `id`. */
+export interface Message {
+  readonly type: "message";
+  readonly name: string;
+  readonly data?: unknown;
+  readonly id?: number | undefined;
+}
+
+export type ClientNote = Hello | Message | { readonly type: "pong" } | { readonly type: "leave" };
+
+/** A server's first note to a client that it admits. It shares a packet with a whole snapshot. */
+export interface Welcome {
+  readonly type: "welcome";
+  readonly placeId: string;
+  readonly tickRate: number;
+  /** For how many seconds after a drop it is worth trying to come back. */
+  readonly returnWithin: number;
+  readonly schema: unknown;
+}
+
+/** Why a player is no longer in a place. */
+export type EndReason =
+  /** They left. */
+  | "left"
+  /** They were teleported. */
+  | "moved"
+  | "kicked"
+  /** They signed in, or pressed Play, somewhere else. */
+  | "replaced"
+  /** The server closed. */
+  | "closed"
+  /** The server's fleet stopped or reloaded. Play will work again once it is back. */
+  | "stopped"
+  /** The connection broke and the seat could not be reached in time. */
+  | "lost";
+
+export interface End {
+  readonly reason: EndReason;
+  /** Fit to show to the player. */
+  readonly message: string;
+}
+
+/** After a goodbye only answers and refusals follow, to asks that were still open. */
+export interface Goodbye extends End {
+  readonly type: "goodbye";
+  /** Where the player was sent, if they were moved. */
+  readonly placeId?: string | undefined;
+}
+
+export type ServerNote =
+  | Welcome
+  | Goodbye
+  /** The hello was refused. */
+  | ({ readonly type: "turned-away" } & Failure)
+  | { readonly type: "event"; readonly name: string; readonly data?: unknown }
+  | { readonly type: "answer"; readonly id: number; readonly data?: unknown }
+  /** A message failed. */
+  | ({ readonly type: "refusal"; readonly id?: number | undefined } & Failure)
+  /** Something that the player should be told, such as that a move was stopped. */
+  | ({ readonly type: "notice" } & Failure)
+  | { readonly type: "ping" };
