@@ -3,7 +3,7 @@
 import { cpuMicroseconds } from "../measure.js";
 import { Script, step, worldSize } from "./workloads.js";
 
-const clamp = (value) => (value < 0 ? 0 : value > worldSize ? worldSize : value);
+const clamp = (value) => Math.min(Math.max(value, 0), worldSize);
 
 export class Match {
   #codec;

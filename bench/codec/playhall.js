@@ -1,4 +1,5 @@
-import { createMirror, describeSchema, t, trackState } from "../../dist/state/index.js";
+import { t } from "../../dist/entries/shared.js";
+import { createMirror, describeSchema, trackState } from "../../dist/entries/testing.js";
 import { exerciseOtherTypes, mapValues, otherTypes } from "./other-types.js";
 import { poses, step, worldSize } from "./workloads.js";
 

@@ -66,7 +66,7 @@ export class Script {
   tick({ moving = 0, replaced = 0 }, poseValues) {
     return {
       movers: this.pick(moving),
-      moves: Float64Array.from({ length: moving * 2 }, () => this.fraction() * 10 - 5),
+      moves: new Float64Array(moving * 2).map(() => this.fraction() * 10 - 5),
       replacements: Array.from(this.pick(replaced), (index) => ({
         index,
         key: this.key(),

@@ -63,13 +63,13 @@ export abstract class CollectionMirror extends MirrorNode {
     }
   }
 
-  protected readChangedInside(depth: number): void {
+  protected readChangedInside(): void {
     const { held, watcher } = this;
     for (const series = new SeriesReader(this.decoder.input); series.next(); ) {
       const node = held[series.index];
       if (!(node instanceof MirrorNode)) throw badPatch("it changes an item that is not there");
       watcher?.expectItemChanges(node.value, this.keyAt(series.index));
-      node.readChanges(depth + 1);
+      node.readChanges();
     }
   }
 }

@@ -26,11 +26,11 @@ export class ListMirror extends CollectionMirror {
     this.rebuildFrom(0);
   }
 
-  readChanges(depth: number): void {
+  readChanges(): void {
     const { input } = this.decoder;
     if (input.flag()) this.rebuildFrom(input.count());
     this.readReplaced();
-    this.readChangedInside(depth);
+    this.readChangedInside();
   }
 
   items(): [unknown, unknown][] {

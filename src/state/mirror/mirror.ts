@@ -33,23 +33,23 @@ class StateMirror implements Mirror {
   private readonly decoder: Decoder;
   private needsSnapshot = true;
 
-  constructor(reader: StructReader, depth: number, report: ErrorReporter) {
-    this.decoder = new Decoder(depth, report);
+  constructor(reader: StructReader, report: ErrorReporter) {
+    this.decoder = new Decoder(report);
     this.root = reader.blank(this.decoder);
     this.state = this.root.value;
   }
 
   apply(patch: Uint8Array): void {
-    const { input, masks } = this.decoder;
+    const { input } = this.decoder;
     const { needsSnapshot } = this;
     this.needsSnapshot = true;
     try {
       if (!(patch instanceof Uint8Array)) throw badPatch("it is not a Uint8Array");
       input.open(patch);
-      for (let depth = 0; depth < masks.length; depth++) masks[depth] = 0;
+
       if (input.flag()) this.root.reconcile();
       else if (needsSnapshot) throw badPatch("a snapshot must come first");
-      else this.root.readChanges(0);
+      else this.root.readChanges();
       input.close();
       this.needsSnapshot = false;
     } finally {
@@ -75,9 +75,8 @@ const readerKeys = { generated: Symbol("generated"), interpreted: Symbol("interp
  */
 export function createMirror(description: unknown, options: MirrorOptions = {}): Mirror {
   const codec = chooseCodec(options.codec);
-  const { reader, depth } = cachedOn(Object(description), readerKeys[codec], () => {
-    const schema = reviveSchema(description);
-    return { reader: compileReader(schema, codec), depth: schema.depth };
-  });
-  return new StateMirror(reader, depth, options.onError ?? reportToConsole);
+  const reader = cachedOn(Object(description), readerKeys[codec], () =>
+    compileReader(reviveSchema(description), codec),
+  );
+  return new StateMirror(reader, options.onError ?? reportToConsole);
 }

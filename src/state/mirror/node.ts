@@ -5,13 +5,10 @@ import { BitReader } from "../wire/bit-reader.ts";
 export class Decoder {
   readonly input: BitReader = new BitReader();
   readonly report: ErrorReporter;
-  /** The last change mask read at each depth. */
-  readonly masks: number[];
   /** Callbacks that wait for the whole patch to be applied. */
   notices: (() => void)[] = [];
 
-  constructor(depth: number, report: ErrorReporter) {
-    this.masks = Array.from({ length: depth + 1 }, () => 0);
+  constructor(report: ErrorReporter) {
     this.report = report;
   }
 }
@@ -28,7 +25,7 @@ export interface ValueReader {
 export abstract class MirrorNode {
   abstract readonly value: object;
 
-  abstract readChanges(depth: number): void;
+  abstract readChanges(): void;
 }
 
 export function shown(held: unknown): unknown {

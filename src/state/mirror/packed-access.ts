@@ -3,14 +3,14 @@ import type { Layout, Properties } from "../schema/layout.ts";
 import type { BitReader } from "../wire/bit-reader.ts";
 
 /**
- * The only code that depends on the codec kind: moving packed fields into a plain object. `codes` holds each
- * field's last code, apart from the object, so that a game which writes to its mirror cannot derail differences.
+ * The only code that depends on the codec kind: moving packed fields into a plain object. From `base`, `codes`
+ * holds their last codes, apart from the object, so a game that writes to its mirror cannot derail differences.
  */
 export interface PackedAccess {
   /** A new object, with its packed fields read whole and its loose ones undefined. */
-  create(input: BitReader, codes: number[]): Properties;
+  create(input: BitReader, codes: number[], base: number): Properties;
   /** Reads the changes to the fields in `mask`. */
-  update(input: BitReader, codes: number[], value: Properties, mask: number): void;
+  update(input: BitReader, codes: number[], base: number, value: Properties, mask: number): void;
 }
 
 export function blankObject({ fields }: Layout): Properties {
@@ -21,11 +21,13 @@ export function readPacked(
   { packed }: Layout,
   input: BitReader,
   codes: number[],
+  base: number,
   value: Properties,
 ): Properties {
   for (const { name, type, index } of packed) {
-    codes[index] = input.code(type.packing);
-    value[name] = type.fromCode(codes[index]);
+    const code = input.code(type.packing);
+    codes[base + index] = code;
+    value[name] = type.fromCode(code);
   }
   return value;
 }
@@ -33,12 +35,15 @@ export function readPacked(
 function interpretAccess(layout: Layout): PackedAccess {
   const blank = blankObject(layout);
   return {
-    create: (input, codes) => readPacked(layout, input, codes, { ...blank }),
-    update(input, codes, value, mask) {
+    create: (input, codes, base) => readPacked(layout, input, codes, base, { ...blank }),
+    update(input, codes, base, value, mask) {
       for (const { name, type, index } of layout.packed) {
         if ((mask & (1 << index)) === 0) continue;
-        codes[index] = input.change(type.packing, codes[index] as number);
-        value[name] = type.fromCode(codes[index]);
+        const { packing } = type;
+        const previous = codes[base + index] as number;
+        const code = packing.usesDifferences ? input.difference(packing, previous) : input.code(packing);
+        codes[base + index] = code;
+        value[name] = type.fromCode(code);
       }
     },
   };
@@ -52,19 +57,22 @@ function generateAccess({ fields, packed }: Layout): PackedAccess {
   ]);
   const properties = fields.map(({ name, index, isPacked }) => {
     const value = isPacked
-      ? `type${index}.fromCode(codes[${index}] = input.code(packing${index}))`
+      ? `type${index}.fromCode(codes[base + ${index}] = input.code(packing${index}))`
       : "undefined";
     return `${JSON.stringify(name)}: ${value}`;
   });
-  const updates = packed.map(
-    ({ name, index }) => `if (mask & ${1 << index}) value[${JSON.stringify(name)}] =
-      type${index}.fromCode(codes[${index}] = input.change(packing${index}, codes[${index}]));`,
-  );
+  const updates = packed.map(({ name, type, index }) => {
+    const code = `codes[base + ${index}]`;
+    const read = type.packing.usesDifferences
+      ? `difference(packing${index}, ${code})`
+      : `code(packing${index})`;
+    return `if (mask & ${1 << index}) value[${JSON.stringify(name)}] = type${index}.fromCode(${code} = input.${read});`;
+  });
   return generate(
-    { ...Object.fromEntries(bindings) },
+    Object.fromEntries(bindings),
     `return {
-      create(input, codes) { return { ${properties.join(",\n")} }; },
-      update(input, codes, value, mask) { ${updates.join("\n")} },
+      create(input, codes, base) { return { ${properties.join(",\n")} }; },
+      update(input, codes, base, value, mask) { ${updates.join("\n")} },
     };`,
   );
 }

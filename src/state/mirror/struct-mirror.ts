@@ -3,6 +3,7 @@ import type { Field, Layout, Properties } from "../schema/layout.ts";
 import { badPatch } from "../wire/bit-reader.ts";
 import { fieldEdit } from "../wire/format.ts";
 import { SeriesReader } from "../wire/series.ts";
+import type { MirrorRows } from "./mirror-rows.ts";
 import { type Decoder, link, MirrorNode, shown, type ValueReader } from "./node.ts";
 import { blankObject, type PackedAccess, packedAccess, readPacked } from "./packed-access.ts";
 import type { StructWatcher } from "./watch.ts";
@@ -17,18 +18,16 @@ export class StructReader implements ValueReader {
   readonly access: PackedAccess;
   /** For each loose field, the reader of its value when it is present. */
   readonly looseReaders: readonly ValueReader[];
-  private readonly blankCodes: number[];
 
   constructor(layout: Layout, looseReaders: readonly ValueReader[], codec: CodecKind) {
     this.layout = layout;
     this.packedCount = layout.packed.length;
     this.access = packedAccess(layout, codec);
     this.looseReaders = looseReaders;
-    this.blankCodes = layout.packed.map(() => 0);
   }
 
   blank(decoder: Decoder): StructMirror {
-    const node = new StructMirror(this, decoder, blankObject(this.layout), this.blankCodes.slice());
+    const node = new StructMirror(this, decoder, blankObject(this.layout), undefined, [], 0);
     for (const { name, type } of this.layout.packed) node.value[name] = type.initial;
     for (const field of this.layout.loose) {
       if (!mayBeAbsent(field)) node.hold(field, this.looseReaders[field.index]?.blank(decoder));
@@ -38,8 +37,19 @@ export class StructReader implements ValueReader {
 
   read(decoder: Decoder, previous: unknown): StructMirror {
     if (previous instanceof StructMirror && previous.reader === this) return previous.reconcile();
-    const codes = this.blankCodes.slice();
-    const node = new StructMirror(this, decoder, this.access.create(decoder.input, codes), codes);
+    return this.create(decoder, undefined, 0);
+  }
+
+  create(decoder: Decoder, rows: MirrorRows | undefined, base: number): StructMirror {
+    const codes = rows?.codes ?? [];
+    const node = new StructMirror(
+      this,
+      decoder,
+      this.access.create(decoder.input, codes, base),
+      rows,
+      codes,
+      base,
+    );
     if (this.looseReaders.length > 0) node.readLoose();
     return node;
   }
@@ -50,23 +60,35 @@ export class StructMirror extends MirrorNode {
   readonly reader: StructReader;
   readonly decoder: Decoder;
   watcher: StructWatcher | undefined = undefined;
+  /** The table's rows, if the struct is in a map or a set. They then read the changes to its packed fields. */
+  readonly rows: MirrorRows | undefined;
+  readonly base: number;
   private readonly codes: number[];
   /** The held value of each loose field, if the type has any. */
   private readonly loose: unknown[] | undefined;
 
-  constructor(reader: StructReader, decoder: Decoder, value: Properties, codes: number[]) {
+  constructor(
+    reader: StructReader,
+    decoder: Decoder,
+    value: Properties,
+    rows: MirrorRows | undefined,
+    codes: number[],
+    base: number,
+  ) {
     super();
     this.value = value;
     this.reader = reader;
     this.decoder = decoder;
+    this.rows = rows;
     this.codes = codes;
+    this.base = base;
     this.loose = reader.looseReaders.length > 0 ? reader.looseReaders.map(() => undefined) : undefined;
     link(this);
   }
 
   reconcile(): this {
     this.watcher?.expectChanges();
-    readPacked(this.reader.layout, this.decoder.input, this.codes, this.value);
+    readPacked(this.reader.layout, this.decoder.input, this.codes, this.base, this.value);
     this.readLoose();
     return this;
   }
@@ -78,13 +100,13 @@ export class StructMirror extends MirrorNode {
     }
   }
 
-  readChanges(depth: number): void {
+  readChanges(): void {
     const { reader } = this;
-    const { input, masks } = this.decoder;
+    const { input } = this.decoder;
     this.watcher?.expectChanges();
-    if (!input.flag()) masks[depth] = input.bits(reader.packedCount);
-    reader.access.update(input, this.codes, this.value, masks[depth] as number);
-    if (this.loose !== undefined) this.readEdits(this.loose, depth);
+    if (this.rows === undefined)
+      reader.access.update(input, this.codes, 0, this.value, input.bits(reader.packedCount));
+    if (this.loose !== undefined) this.readEdits(this.loose);
   }
 
   hold({ name, index }: Field, held: unknown): void {
@@ -92,7 +114,7 @@ export class StructMirror extends MirrorNode {
     this.value[name] = shown(held);
   }
 
-  private readEdits(loose: readonly unknown[], depth: number): void {
+  private readEdits(loose: readonly unknown[]): void {
     const { input } = this.decoder;
     for (const series = new SeriesReader(input); series.next(); ) {
       const field = this.reader.layout.loose[series.index];
@@ -101,7 +123,7 @@ export class StructMirror extends MirrorNode {
       const held = loose[series.index];
       if (edit === fieldEdit.cleared) this.clear(field);
       else if (edit === fieldEdit.replaced) this.replace(field);
-      else if (edit === fieldEdit.changedInside && held instanceof MirrorNode) held.readChanges(depth + 1);
+      else if (edit === fieldEdit.changedInside && held instanceof MirrorNode) held.readChanges();
       else throw badPatch(`it changes the inside of ${field.name}, which has none`);
     }
   }

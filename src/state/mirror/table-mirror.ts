@@ -1,7 +1,9 @@
 import { badPatch } from "../wire/bit-reader.ts";
 import { SeriesReader } from "../wire/series.ts";
 import { CollectionMirror, checkSize } from "./collection-mirror.ts";
+import { MirrorRows } from "./mirror-rows.ts";
 import { type Decoder, link, mirrorNodeOf, shown, type ValueReader } from "./node.ts";
+import { type StructMirror, StructReader } from "./struct-mirror.ts";
 
 /** How a table's items are known: a map's by key, a set's structs by a hidden name, its leaves by value. */
 export type TableKind = "map" | "set of structs" | "set of leaves";
@@ -21,11 +23,14 @@ export class TableMirror extends CollectionMirror {
   private readonly byName = new Map<unknown, unknown>();
   private readonly set: Set<unknown> | undefined;
   private readonly hasNames: boolean;
+  private readonly rows: MirrorRows | undefined;
   /** The name of the item in each slot. */
   private names: unknown[] = [];
 
   constructor(decoder: Decoder, itemReader: ValueReader, kind: TableKind) {
-    super(decoder, itemReader);
+    const rows = itemReader instanceof StructReader ? new MirrorRows(itemReader) : undefined;
+    super(decoder, rows ?? itemReader);
+    this.rows = rows;
     this.set = kind === "map" ? undefined : new Set();
     this.hasNames = kind !== "set of leaves";
     this.value = this.set ?? this.byName;
@@ -36,14 +41,16 @@ export class TableMirror extends CollectionMirror {
   readWhole(): void {
     this.names = [];
     this.held = [];
+    this.rows?.unseatAll();
     if (this.byName.size === 0) this.readAdded();
     else this.reconcile();
   }
 
-  readChanges(depth: number): void {
+  readChanges(): void {
     for (const series = new SeriesReader(this.decoder.input); series.next(); ) this.vacate(series.index);
     this.readReplaced();
-    this.readChangedInside(depth);
+    if (this.rows !== undefined) this.readMoved(this.rows);
+    this.readChangedInside();
     this.readAdded();
   }
 
@@ -69,11 +76,28 @@ export class TableMirror extends CollectionMirror {
     return this.set ? item : name;
   }
 
+  private readMoved(rows: MirrorRows): void {
+    const expectChanges = (slot: number): void => {
+      const node = this.held[slot] as StructMirror;
+      this.watcher?.expectItemChanges(node.value, this.keyAt(slot));
+      node.watcher?.expectChanges();
+    };
+    rows.readMoved(this.decoder, rows.isWatched || this.watcher?.watchesItems ? expectChanges : undefined);
+  }
+
+  private seat(slot: number, name: unknown, held: unknown): void {
+    this.names[slot] = name;
+    this.held[slot] = held;
+    this.rows?.seat(slot, held as StructMirror);
+  }
+
   /** A client that skipped commits is also told of items that came and went meanwhile. */
   private vacate(slot: number): void {
     const name = this.names[slot];
     if (name === undefined) return;
     const item = shown(this.held[slot]);
+    this.rows?.unseat(slot);
+    this.rows?.free(this.held[slot] as StructMirror);
     this.names[slot] = undefined;
     this.held[slot] = undefined;
     this.byName.delete(name);
@@ -100,8 +124,7 @@ export class TableMirror extends CollectionMirror {
       const size = byName.size;
       if (byName.set(name, item).size === size) throw badPatch("it adds a key that is already there");
       this.set?.add(item);
-      this.names[slot] = name;
-      this.held[slot] = held;
+      this.seat(slot, name, held);
       this.watcher?.noteAdded(item, this.keyOf(name, item));
     }
   }
@@ -119,14 +142,15 @@ export class TableMirror extends CollectionMirror {
       const name = text ?? held;
       if (after.has(name)) throw badPatch("it has one key twice");
       after.set(name, held);
-      this.names[slot] = name;
-      this.held[slot] = held;
+      this.seat(slot, name, held);
     }
 
     this.byName.clear();
     this.set?.clear();
     for (const [name, held] of before) {
-      if (!after.has(name)) this.watcher?.noteRemoved(shown(held), this.keyOf(name, shown(held)));
+      if (after.has(name)) continue;
+      this.rows?.free(held as StructMirror);
+      this.watcher?.noteRemoved(shown(held), this.keyOf(name, shown(held)));
     }
     for (const [name, held] of after) {
       const item = shown(held);

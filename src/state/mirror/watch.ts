@@ -50,10 +50,12 @@ export class StructWatcher {
   readonly changed: Emitter;
   readonly #node: StructMirror;
   readonly #fields = new Map<string, Emitter<[unknown, unknown]>>();
+  #isExpecting = false;
 
   constructor(node: StructMirror) {
     this.#node = node;
     this.changed = new Emitter(node.decoder.report);
+    if (node.rows) node.rows.isWatched = true;
   }
 
   field(name: string): Signal<[unknown, unknown]> {
@@ -69,9 +71,12 @@ export class StructWatcher {
 
   /** Remembers the fields now and compares them after the patch, so that decoding need know nothing of callbacks. */
   expectChanges(): void {
+    if (this.#isExpecting) return;
+    this.#isExpecting = true;
     const { value, decoder } = this.#node;
     const before = { ...value };
     decoder.notices.push(() => {
+      this.#isExpecting = false;
       for (const [name, emitter] of this.#fields) {
         if (value[name] !== before[name]) emitter.emit(value[name], before[name]);
       }
@@ -90,6 +95,8 @@ export class CollectionWatcher {
   readonly changed: Emitter;
   readonly #node: CollectionMirror;
   readonly #itemFields = new Map<string, Emitter<[unknown, unknown, unknown, unknown]>>();
+  /** The items whose fields are to be compared after this patch. */
+  readonly #expected = new Set<object>();
   /** Notices that are queued and have not yet fired. */
   #waiting = 0;
   #waitingAdditions = 0;
@@ -117,14 +124,25 @@ export class CollectionWatcher {
     return this.added.on((item, key) => (alreadySeen-- > 0 ? undefined : handler(item, key)));
   }
 
+  get watchesItems(): boolean {
+    return this.#itemFields.size > 0;
+  }
+
   expectItemChanges(item: object, key: unknown): void {
+    if (!this.watchesItems || this.#expected.has(item)) return;
+    this.#expected.add(item);
     const fields = item as Properties;
-    for (const [name, emitter] of this.#itemFields) {
-      const previous = fields[name];
-      this.#node.decoder.notices.push(() => {
+    const watched = Array.from(this.#itemFields, ([name, emitter]) => ({
+      name,
+      emitter,
+      previous: fields[name],
+    }));
+    this.#node.decoder.notices.push(() => {
+      this.#expected.delete(item);
+      for (const { name, emitter, previous } of watched) {
         if (fields[name] !== previous) emitter.emit(item, fields[name], previous, key);
-      });
-    }
+      }
+    });
   }
 
   noteAdded(item: unknown, key: unknown): void {

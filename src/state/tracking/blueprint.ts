@@ -4,57 +4,97 @@ import { CollectionType } from "../schema/collections.ts";
 import type { FieldType } from "../schema/field-type.ts";
 import type { Field, Layout, Properties } from "../schema/layout.ts";
 import { draftKey, nodeKey } from "../schema/links.ts";
-import type { NumberType } from "../schema/numbers.ts";
 import { required } from "../schema/optional.ts";
 import { StructType, UnionType } from "../schema/structs.ts";
 import type { Holding } from "./holding.ts";
 import { Intake } from "./intake.ts";
-import { cellsPerField, StructNode } from "./struct-node.ts";
+import { initializeField, type RowHost, rowLength, setField, valueCell, zeroCells } from "./row.ts";
+import { StructNode } from "./struct-node.ts";
 
+const hostKey = Symbol("host");
+const rowKey = Symbol("row");
+
+/** The object that a game holds. Its keys are symbols, which leaves every name free for fields. */
 interface LiveStruct {
   [nodeKey]: StructNode;
+  [hostKey]: RowHost;
+  [rowKey]: number;
 }
-type LiveClass = new (node: StructNode) => LiveStruct;
+
+interface Accessors {
+  readonly Live: new (node: StructNode) => object;
+  readonly point: (live: object, host: RowHost, row: number) => void;
+}
 
 // The two functions below make the same class. The generated one gives every accessor its own code, in which
-// the field's type is a constant, so that the engine can inline an assignment down to a few instructions.
+// the field's type and place are constants, so that the engine can inline an assignment into the game's loop.
 
-function interpretClass({ fields }: Layout): LiveClass {
+function interpretAccessors(layout: Layout): Accessors {
+  const point = (live: object, host: RowHost, row: number): void => {
+    (live as LiveStruct)[hostKey] = host;
+    (live as LiveStruct)[rowKey] = row;
+  };
   class Struct {
     declare [nodeKey]: StructNode;
     constructor(node: StructNode) {
       this[nodeKey] = node;
+      point(this, node, 0);
     }
   }
-  for (const { name, type, index, isPacked } of fields) {
-    const number = type as NumberType;
+  const stride = rowLength(layout);
+  for (const { name, type, index } of layout.packed) {
+    const at = valueCell(index);
     Object.defineProperty(Struct.prototype, name, {
       get(this: LiveStruct) {
-        const node = this[nodeKey];
-        return isPacked ? number.fromCell(node.cell(index)) : (node.loose[index] as Holding).value;
+        return type.fromCell(this[hostKey].cells[this[rowKey] * stride + at] as number);
       },
       set(this: LiveStruct, value: unknown) {
-        if (isPacked) this[nodeKey].setPacked(index, number.toCell(value), value);
-        else this[nodeKey].setLoose(index, value);
+        const cell = type.toCell(value);
+        if (Number.isNaN(cell)) this[nodeKey].refusePacked(index, value);
+        setField(this[hostKey], this[rowKey], stride, at, 1 << index, cell);
       },
       configurable: true,
     });
   }
-  return Struct;
+  for (const { name, index } of layout.loose) {
+    Object.defineProperty(Struct.prototype, name, {
+      get(this: LiveStruct) {
+        return (this[nodeKey].loose[index] as Holding).value;
+      },
+      set(this: LiveStruct, value: unknown) {
+        this[nodeKey].setLoose(index, value);
+      },
+      configurable: true,
+    });
+  }
+  return { Live: Struct, point };
 }
 
-function generateClass({ fields, packed }: Layout): LiveClass {
-  const accessors = fields.map(({ name, index, isPacked }) => {
+function generateAccessors(layout: Layout): Accessors {
+  const stride = rowLength(layout);
+  const accessors = layout.fields.map(({ name, index, isPacked }) => {
     const key = `[${JSON.stringify(name)}]`;
+    const at = valueCell(index);
     return isPacked
-      ? `get ${key}() { return type${index}.fromCell(this[nodeKey].cell(${index})); }
-         set ${key}(value) { this[nodeKey].setPacked(${index}, type${index}.toCell(value), value); }`
+      ? `get ${key}() { return type${index}.fromCell(this[hostKey].cells[this[rowKey] * ${stride} + ${at}]); }
+         set ${key}(value) {
+           const cell = type${index}.toCell(value);
+           if (cell !== cell) this[nodeKey].refusePacked(${index}, value);
+           setField(this[hostKey], this[rowKey], ${stride}, ${at}, ${1 << index}, cell);
+         }`
       : `get ${key}() { return this[nodeKey].loose[${index}].value; }
          set ${key}(value) { this[nodeKey].setLoose(${index}, value); }`;
   });
-  const types = Object.fromEntries(packed.map(({ index, type }) => [`type${index}`, type]));
-  const source = `return class Struct { constructor(node) { this[nodeKey] = node; } ${accessors.join("\n")} };`;
-  return generate({ nodeKey, ...types }, source);
+  const types = Object.fromEntries(layout.packed.map(({ index, type }) => [`type${index}`, type]));
+  return generate(
+    { nodeKey, hostKey, rowKey, setField, ...types },
+    `const point = (live, host, row) => { live[hostKey] = host; live[rowKey] = row; };
+     class Struct {
+       constructor(node) { this[nodeKey] = node; point(this, node, 0); }
+       ${accessors.join("\n")}
+     }
+     return { Live: Struct, point };`,
+  );
 }
 
 function toJSON(this: LiveStruct): Properties {
@@ -71,22 +111,25 @@ export class Blueprint {
   readonly type: StructType;
   readonly layout: Layout;
   readonly codec: CodecKind;
-  readonly Live: LiveClass;
-  /** The cells of a struct whose packed fields all have their defaults. */
+  readonly Live: Accessors["Live"];
+  /** Tells a live struct where its row is. */
+  readonly point: Accessors["point"];
+  /** The row of a struct whose packed fields all have their defaults. */
   readonly cells: number[];
 
   constructor(type: StructType, codec: CodecKind) {
     this.type = type;
     this.layout = type.layout;
     this.codec = codec;
-    this.Live = codec === "generated" ? generateClass(type.layout) : interpretClass(type.layout);
+    const { Live, point } = (codec === "generated" ? generateAccessors : interpretAccessors)(type.layout);
+    this.Live = Live;
+    this.point = point;
     const { prototype } = this.Live;
     for (const { name } of type.layout.fields) Object.defineProperty(prototype, name, { enumerable: true });
     Object.defineProperty(prototype, "toJSON", { value: toJSON });
     Object.defineProperty(prototype, Symbol.for("nodejs.util.inspect.custom"), { value: inspect });
-    // Filled with a fraction first, so that every struct's cells are stored as unboxed doubles from the start.
-    this.cells = Array.from({ length: type.layout.packed.length * cellsPerField }, () => 0.5).fill(0);
-    for (const field of type.layout.packed) StructNode.initialize(this.cells, field, field.type.initial);
+    this.cells = zeroCells(rowLength(type.layout));
+    for (const field of type.layout.packed) initializeField(this.cells, field, field.type.initial);
   }
 
   /** Turns the draft that `node` was built from into its live struct, so that references to it stay good. */
@@ -95,6 +138,7 @@ export class Blueprint {
       Reflect.deleteProperty(node.live, key);
     }
     Object.setPrototypeOf(node.live, this.Live.prototype)[nodeKey] = node;
+    node.pointLiveAtRow();
   }
 }
 

@@ -100,7 +100,6 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
     walk: Walk,
     candidates: SlotSet,
     held: SlotSet,
-    depth: number,
     owner: string | undefined,
     handedOver: boolean,
   ): boolean {
@@ -113,7 +112,7 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
       const { node } = entry;
       if (node === undefined || (node.changedAt <= baseline && !handedOver)) continue;
       series.propose(slot);
-      series.settle(slot, node.writeChanges(walk, depth + 1, entry.owner ?? owner, handedOver));
+      series.settle(slot, node.writeChanges(walk, entry.owner ?? owner, handedOver));
     }
     return series.end();
   }

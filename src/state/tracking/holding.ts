@@ -13,8 +13,7 @@ export class Holding {
   hold(taken: unknown, parent: StateNode, slot: number): void {
     this.release();
     if (taken instanceof StateNode) {
-      taken.parent = parent;
-      taken.slot = slot;
+      taken.attach(parent, slot);
       this.node = taken;
       this.value = taken.live;
     } else {
@@ -25,11 +24,8 @@ export class Holding {
 
   /** Detaches the node, which stays usable and can be adopted elsewhere. */
   release(): void {
-    const { node } = this;
-    if (node === undefined) return;
+    this.node?.detach();
     this.node = undefined;
-    node.parent = undefined;
-    if (node.type.hasViews) node.renew();
   }
 
   /** Tells whether the value was replaced. */

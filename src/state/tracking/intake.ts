@@ -37,7 +37,7 @@ export class Intake implements Parent {
       });
       return result;
     } catch (thrown) {
-      for (const node of intake.adopted ?? []) node.parent = undefined;
+      for (const node of intake.adopted ?? []) node.detach();
       throw thrown;
     }
   }

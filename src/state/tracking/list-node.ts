@@ -107,7 +107,7 @@ export class ListNode extends CollectionNode<ListEntry> {
     this.writeSteps(walk, 0, 0, owner);
   }
 
-  writeChanges(walk: Walk, depth: number, owner: string | undefined, handedOver: boolean): boolean {
+  writeChanges(walk: Walk, owner: string | undefined, handedOver: boolean): boolean {
     const { out, baseline } = walk;
     const reordered = out.flag(this.orderedAt > baseline);
     if (reordered) {
@@ -117,7 +117,7 @@ export class ListNode extends CollectionNode<ListEntry> {
     }
     const slots = this.candidates(walk, handedOver);
     const replaced = this.writeReplaced(walk, slots, slots, owner);
-    const changed = this.writeChangedInside(walk, slots, slots, depth, owner, handedOver);
+    const changed = this.writeChangedInside(walk, slots, slots, owner, handedOver);
     return reordered || replaced || changed;
   }
 

@@ -118,16 +118,17 @@ export class MapNode extends TableNode {
     this.writeEntering(walk, sight, owner);
   }
 
-  override writeChanges(walk: Walk, depth: number, owner: string | undefined, handedOver: boolean): boolean {
-    if (this.sights === undefined) return super.writeChanges(walk, depth, owner, handedOver);
+  override writeChanges(walk: Walk, owner: string | undefined, handedOver: boolean): boolean {
+    if (this.sights === undefined) return super.writeChanges(walk, owner, handedOver);
     const sight = this.sights.get(walk.consultView());
     if (sight === undefined) return false;
     const slots = this.candidates(walk, handedOver);
     const left = this.writeLeaving(walk, sight);
     const replaced = this.writeReplaced(walk, slots, sight.held, owner);
-    const changed = this.writeChangedInside(walk, slots, sight.held, depth, owner, handedOver);
+    const moved = this.rows?.writeMoved(walk, sight.held);
+    const changed = this.writeChangedInside(walk, slots, sight.held, owner, handedOver);
     const entered = sight.isEdited ? this.writeEntering(walk, sight, owner) : walk.out.flag(false);
-    return left || replaced || changed || entered;
+    return left || replaced || moved || changed || entered;
   }
 
   protected forget(entry: TableEntry): void {

@@ -2,6 +2,7 @@ import type { CodecKind } from "../codec-kind.ts";
 import type { FieldType } from "../schema/field-type.ts";
 import { type Link, linkOf } from "../schema/links.ts";
 import type { BitWriter } from "../wire/bit-writer.ts";
+import type { Rows } from "./rows.ts";
 import type { Walk } from "./walk.ts";
 
 /** The stamp of a change that no commit has sealed yet. Commits are numbered from 1. */
@@ -52,6 +53,22 @@ export abstract class StateNode implements Link, Parent {
     this.parent?.childTouched(this.slot);
   }
 
+  /** Called when the node has been put in a field or a collection. */
+  attach(parent: StateNode, slot: number): void {
+    this.parent = parent;
+    this.slot = slot;
+  }
+
+  detach(): void {
+    this.parent = undefined;
+    if (this.type.hasViews) this.renew();
+  }
+
+  /** Where this node's children keep their packed fields, if not each in its own node. */
+  get rows(): Rows | undefined {
+    return undefined;
+  }
+
   abstract childTouched(slot: number): void;
 
   abstract pathTo(slot: number, child: StateNode): string;
@@ -71,7 +88,7 @@ export abstract class StateNode implements Link, Parent {
    * @param handedOver Whether `owner` has changed since then.
    * @returns false if there were none. The caller then takes back whatever was written.
    */
-  abstract writeChanges(walk: Walk, depth: number, owner: string | undefined, handedOver: boolean): boolean;
+  abstract writeChanges(walk: Walk, owner: string | undefined, handedOver: boolean): boolean;
 }
 
 /** The node whose live value is `value`. */

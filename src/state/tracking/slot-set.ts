@@ -1,6 +1,7 @@
 /** A set of small whole numbers, one bit each, that is walked in rising order. */
 export class SlotSet {
-  private words: number[] = [];
+  /** Thirty-two slots to a word, lowest first. Open to the loops that cannot afford a call for each slot. */
+  readonly words: number[] = [];
 
   /** Every slot below `count`, and perhaps a few more. */
   static covering(count: number): SlotSet {

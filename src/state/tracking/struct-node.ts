@@ -4,32 +4,40 @@ import { required } from "../schema/optional.ts";
 import { explain, pathStep, under } from "../schema/refusal.ts";
 import type { StructType } from "../schema/structs.ts";
 import { fieldEdit } from "../wire/format.ts";
-import type { Packing } from "../wire/packing.ts";
+
 import { SeriesWriter } from "../wire/series.ts";
 import { assign } from "./assign.ts";
 import type { Blueprint } from "./blueprint.ts";
 import { Holding } from "./holding.ts";
 import type { Intake } from "./intake.ts";
 import { type Commit, StateNode, unsealed } from "./node.ts";
-import { lowestBit } from "./slot-set.ts";
+import {
+  dirtyCell,
+  eraseStamps,
+  initializeField,
+  maskSince,
+  type RowHost,
+  sealRow,
+  writeReplacements,
+  writeRow,
+  zeroCells,
+} from "./row.ts";
+import type { Rows } from "./rows.ts";
 import type { Walk } from "./walk.ts";
 
-/** Each packed field has its value, then its code as of the last commit, then the commit that changed that. */
-export const cellsPerField = 3;
-const codeOffset = 1;
-const stampOffset = 2;
-
 const noHoldings: readonly Holding[] = [];
+const noCells = /* @__PURE__ */ zeroCells(0);
 
-export class StructNode extends StateNode {
+export class StructNode extends StateNode implements RowHost {
   live: object;
   readonly blueprint: Blueprint;
   readonly layout: Layout;
   readonly loose: readonly Holding[];
-  private readonly cells: number[];
-  /** The packed fields assigned since the last commit, one bit each. */
-  private dirty = 0;
-  /** The packed fields whose codes changed in commit `changedAt`, and where that commit encoded them. */
+  /** The struct's own row. It is empty while the struct is in `home`. */
+  cells: number[];
+  /** The table's rows, while the struct has one of them. They then seal and send its packed fields. */
+  private home: Rows | undefined = undefined;
+  /** The fields of its own row whose codes changed in commit `changedAt`, and where that commit encoded them. */
   private mask = 0;
   private chunkStart = 0;
   private chunkLength = 0;
@@ -46,34 +54,46 @@ export class StructNode extends StateNode {
     this.cells = blueprint.cells.slice();
     for (const field of layout.packed) {
       const value = field.readFrom(input, undefined);
-      if (value !== undefined) StructNode.initialize(this.cells, field, value);
+      if (value !== undefined) initializeField(this.cells, field, value);
     }
     this.loose = layout.loose.length === 0 ? noHoldings : this.takeLoose(input, intake);
     this.live = new blueprint.Live(this);
-  }
-
-  static initialize(cells: number[], { name, type, index }: Field<NumberType>, value: unknown): void {
-    const cell = type.toCell(value);
-    if (Number.isNaN(cell)) throw under(name, type.refuse(value));
-    cells[index * cellsPerField] = cell;
-    cells[index * cellsPerField + codeOffset] = type.packing.toCode(cell);
   }
 
   get type(): StructType {
     return this.blueprint.type;
   }
 
-  cell(index: number): number {
-    return this.cells[index * cellsPerField] as number;
+  override attach(parent: StateNode, slot: number): void {
+    super.attach(parent, slot);
+    this.home = parent.rows;
+    if (this.home === undefined) return;
+    this.home.place(slot, this.cells);
+    this.cells = noCells;
+    this.pointLiveAtRow();
   }
 
-  /** `cell` is what the field's type made of `value`. */
-  setPacked(index: number, cell: number, value: unknown): void {
-    if (this.cells[index * cellsPerField] === cell) return;
-    if (Number.isNaN(cell)) throw this.refusePacked(index, value);
-    this.cells[index * cellsPerField] = cell;
-    this.dirty |= 1 << index;
-    if (!this.isTouched) this.touch();
+  override detach(): void {
+    if (this.home !== undefined) {
+      this.cells = this.home.vacate(this.slot);
+      this.home = undefined;
+      this.isTouched = true;
+      this.pointLiveAtRow();
+    }
+    super.detach();
+  }
+
+  pointLiveAtRow(): void {
+    this.blueprint.point(this.live, this.home ?? this, this.home === undefined ? 0 : this.slot);
+  }
+
+  rowTouched(): void {
+    this.touch();
+  }
+
+  refusePacked(index: number, value: unknown): never {
+    const { name, type } = this.layout.packed[index] as Field<NumberType>;
+    throw explain(under(name, type.refuse(value)), this.path);
   }
 
   setLoose(index: number, value: unknown): void {
@@ -103,35 +123,20 @@ export class StructNode extends StateNode {
   }
 
   seal(commit: Commit): void {
-    const { cells } = this;
-    const { chunks, number } = commit;
-    const { packings } = this.layout;
-    const chunkStart = chunks.length;
-    let mask = 0;
-    for (let rest = this.dirty; rest !== 0; rest &= rest - 1) {
-      const index = lowestBit(rest);
-      const at = index * cellsPerField;
-      const packing = packings[index] as Packing;
-      const code = packing.toCode(cells[at] as number);
-      const previous = cells[at + codeOffset] as number;
-      if (code === previous) continue;
-      cells[at + codeOffset] = code;
-      cells[at + stampOffset] = number;
-      mask |= 1 << index;
-      chunks.difference(packing, code, previous);
+    if (this.home === undefined) {
+      this.chunkStart = commit.chunks.length;
+      this.mask = sealRow(this.cells, 0, (this.cells[dirtyCell] as number) | 0, this.layout.packings, commit);
+      this.chunkLength = commit.chunks.length - this.chunkStart;
     }
-    this.dirty = 0;
-    this.mask = mask;
-    this.chunkStart = chunkStart;
-    this.chunkLength = chunks.length - chunkStart;
     this.isTouched = false;
-    this.changedAt = number;
-    if (this.ownerAt === unsealed) this.ownerAt = number;
+    this.changedAt = commit.number;
+    if (this.ownerAt === unsealed) this.ownerAt = commit.number;
     if (this.looseAt === unsealed) this.sealLoose(commit);
   }
 
   renew(): void {
-    for (let at = stampOffset; at < this.cells.length; at += cellsPerField) this.cells[at] = 0;
+    if (this.home === undefined) eraseStamps(this.cells, 0, this.layout.packings.length);
+    else this.home.renew(this.slot);
     for (const holding of this.loose) holding.renew();
     this.looseAt = unsealed;
     this.ownerAt = 0;
@@ -141,8 +146,8 @@ export class StructNode extends StateNode {
   writeWhole(walk: Walk, inheritedOwner: string | undefined): void {
     const { out } = walk;
     const { packings, loose, sentLooseCount } = this.layout;
-    for (let index = 0; index < packings.length; index++)
-      out.code(packings[index] as Packing, this.code(index));
+    if (this.home === undefined) writeRow(out, this.cells, 0, packings);
+    else this.home.writeWhole(out, this.slot);
     const owner = this.owner ?? inheritedOwner;
     for (let index = 0; index < sentLooseCount; index++) {
       const { type } = loose[index] as Field;
@@ -152,23 +157,10 @@ export class StructNode extends StateNode {
     }
   }
 
-  writeChanges(walk: Walk, depth: number, inheritedOwner: string | undefined, handedOver: boolean): boolean {
-    const { out, masks } = walk;
-    const hasChunk = walk.isInStep && this.changedAt > walk.baseline;
-    const mask = hasChunk ? this.mask : this.maskSince(walk.baseline);
-    if (mask === masks[depth]) out.bits(1, 1);
-    else out.bits(mask << 1, this.layout.packings.length + 1);
-    if (hasChunk) out.copy(walk.chunks, this.chunkStart, this.chunkLength);
-    else this.writeReplacements(walk, mask);
-    const hasEdits =
-      this.layout.sentLooseCount > 0 && this.writeLoose(walk, depth, inheritedOwner, handedOver);
-    if (mask === 0 && !hasEdits) return false;
-    masks[depth] = mask;
-    return true;
-  }
-
-  private code(index: number): number {
-    return this.cells[index * cellsPerField + codeOffset] as number;
+  writeChanges(walk: Walk, inheritedOwner: string | undefined, handedOver: boolean): boolean {
+    const moved = this.home === undefined && this.writePacked(walk);
+    const edited = this.layout.sentLooseCount > 0 && this.writeLoose(walk, inheritedOwner, handedOver);
+    return moved || edited;
   }
 
   private takeLoose(input: Properties, intake: Intake): Holding[] {
@@ -180,37 +172,22 @@ export class StructNode extends StateNode {
     });
   }
 
-  private refusePacked(index: number, value: unknown): unknown {
-    const { name, type } = this.layout.packed[index] as Field<NumberType>;
-    return explain(under(name, type.refuse(value)), this.path);
-  }
-
   private sealLoose(commit: Commit): void {
     this.looseAt = commit.number;
     for (const holding of this.loose) holding.seal(commit);
   }
 
-  private maskSince(baseline: number): number {
-    let mask = 0;
-    for (let index = 0; index < this.layout.packings.length; index++) {
-      if ((this.cells[index * cellsPerField + stampOffset] as number) > baseline) mask |= 1 << index;
-    }
-    return mask;
+  private writePacked({ out, chunks, baseline, isInStep }: Walk): boolean {
+    const { packings } = this.layout;
+    const hasChunk = isInStep && this.changedAt > baseline;
+    const mask = hasChunk ? this.mask : maskSince(this.cells, 0, packings.length, baseline);
+    out.bits(mask, packings.length);
+    if (hasChunk) out.copy(chunks, this.chunkStart, this.chunkLength);
+    else writeReplacements(out, this.cells, 0, packings, mask);
+    return mask !== 0;
   }
 
-  private writeReplacements({ out }: Walk, mask: number): void {
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const index = lowestBit(rest);
-      out.replacement(this.layout.packings[index] as Packing, this.code(index));
-    }
-  }
-
-  private writeLoose(
-    walk: Walk,
-    depth: number,
-    inheritedOwner: string | undefined,
-    inherited: boolean,
-  ): boolean {
+  private writeLoose(walk: Walk, inheritedOwner: string | undefined, inherited: boolean): boolean {
     const { out, baseline } = walk;
     const owner = this.owner ?? inheritedOwner;
     const handedOver = this.ownerAt > baseline || (inherited && this.owner === undefined);
@@ -235,7 +212,7 @@ export class StructNode extends StateNode {
         walk.writeValue(required(type), holding, owner);
       } else {
         out.bits(fieldEdit.changedInside, 2);
-        hasNews = (node as StateNode).writeChanges(walk, depth + 1, owner, handedOver);
+        hasNews = (node as StateNode).writeChanges(walk, owner, handedOver);
       }
       series.settle(index, hasNews);
     }

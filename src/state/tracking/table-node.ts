@@ -1,7 +1,11 @@
+import type { CodecKind } from "../codec-kind.ts";
+import type { CollectionType } from "../schema/collections.ts";
 import { checkItemCount } from "../schema/refusal.ts";
+import { StructType } from "../schema/structs.ts";
 import { SeriesWriter } from "../wire/series.ts";
 import { CollectionNode, Entry } from "./collection-node.ts";
 import { type Commit, unsealed } from "./node.ts";
+import { Rows } from "./rows.ts";
 import type { SlotSet } from "./slot-set.ts";
 import type { Walk } from "./walk.ts";
 
@@ -28,6 +32,17 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
   private readonly vacatedAt: number[] = [];
   private removedAt = 0;
 
+  private readonly structRows: Rows | undefined;
+
+  constructor(type: CollectionType, codec: CodecKind) {
+    super(type, codec);
+    this.structRows = type.item instanceof StructType ? new Rows(this, type.item.layout) : undefined;
+  }
+
+  override get rows(): Rows | undefined {
+    return this.structRows;
+  }
+
   /** Takes the entry out of the live value too. */
   protected abstract forget(entry: TableEntry): void;
 
@@ -53,6 +68,7 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
         if (vacatedAt[slot] === unsealed) vacatedAt[slot] = commit.number;
       }
     }
+    this.rows?.seal(commit);
     super.seal(commit);
   }
 
@@ -66,13 +82,14 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     this.writeAddedSince(walk, 0, owner);
   }
 
-  writeChanges(walk: Walk, depth: number, owner: string | undefined, handedOver: boolean): boolean {
+  writeChanges(walk: Walk, owner: string | undefined, handedOver: boolean): boolean {
     const slots = this.candidates(walk, handedOver);
     const removed = this.writeRemoved(walk, slots);
     const replaced = this.writeReplaced(walk, slots, slots, owner);
-    const changed = this.writeChangedInside(walk, slots, slots, depth, owner, handedOver);
+    const moved = this.rows?.writeMoved(walk, undefined);
+    const changed = this.writeChangedInside(walk, slots, slots, owner, handedOver);
     const added = this.writeAddedSince(walk, walk.baseline, owner);
-    return removed || replaced || changed || added;
+    return removed || replaced || moved || changed || added;
   }
 
   protected checkRoom(): void {

@@ -142,11 +142,11 @@ class StateTracker<S extends StructType> implements Tracker<S>, Parent {
     if (known?.walk.alsoSuits(view.playerId)) return known.patch;
 
     const { out, root } = this;
-    const walk = new Walk(out, this.latest, baseline, view, root.type.depth);
+    const walk = new Walk(out, this.latest, baseline, view);
     let hasNews = true;
     out.rewind(0);
     if (out.flag(baseline === nothing)) root.writeWhole(walk, undefined);
-    else hasNews = root.writeChanges(walk, 0, undefined, false);
+    else hasNews = root.writeChanges(walk, undefined, false);
     const patch = hasNews ? out.finish() : undefined;
     if (known === undefined && walk.isShareable) this.shared.push({ walk, patch });
     return patch;

@@ -16,20 +16,17 @@ export class Walk {
   readonly baseline: number;
   /** Whether the viewer holds exactly the previous commit, and so can take differences. */
   readonly isInStep: boolean;
-  /** The last change mask written at each depth. */
-  readonly masks: number[] = [];
   private readonly view: PlayerView;
   private isPersonal = false;
   /** The owners whose fields were left out. */
   private passedOver: Set<string> | undefined = undefined;
 
-  constructor(out: BitWriter, latest: Commit, baseline: number, view: PlayerView, depth: number) {
+  constructor(out: BitWriter, latest: Commit, baseline: number, view: PlayerView) {
     this.out = out;
     this.chunks = latest.chunks;
     this.baseline = baseline;
     this.isInStep = baseline === latest.number - 1;
     this.view = view;
-    while (this.masks.length <= depth) this.masks.push(0);
   }
 
   /** Whether another player with the same baseline would have been written the same bytes. */

@@ -67,19 +67,15 @@ export class BitReader {
     return checked(packing, this.bits(packing.bits));
   }
 
-  /** The new code of a changed number, whether it came as a difference or whole. */
-  change(packing: Packing, previous: number): number {
-    if (!packing.usesDifferences) return this.code(packing);
+  /** The new code of a changed number whose packing uses differences. */
+  difference(packing: Packing, previous: number): number {
     const word = this.peek();
-    const sizeClass = word & 3;
-    if (sizeClass === wholeClass) {
-      this.skip(2);
-      return this.code(packing);
-    }
-    const width = 4 + 4 * sizeClass;
-    const zigzag = (word >>> 2) & ((1 << width) - 1);
+    const width = 4 + 4 * (word & 3);
+    const zigzag = (word >> 2) & ((1 << width) - 1);
+    const code = previous + ((zigzag >> 1) ^ -(zigzag & 1));
+    if ((word & 3) === wholeClass || code < 0 || code > packing.maxCode) return this.replacement(packing);
     this.skip(2 + width);
-    return checked(packing, previous + ((zigzag >>> 1) ^ -(zigzag & 1)));
+    return code;
   }
 
   /** A view that is good until the next `open`. */
@@ -100,6 +96,11 @@ export class BitReader {
     for (let at = index; at < index + length; at += 2)
       text += String.fromCharCode(this.view.getUint16(at, true));
     return text;
+  }
+
+  private replacement(packing: Packing): number {
+    if (this.bits(2) !== wholeClass) throw badPatch("a number is out of its range");
+    return this.code(packing);
   }
 
   private shortText(index: number, length: number): string {

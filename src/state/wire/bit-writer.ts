@@ -100,13 +100,23 @@ export class BitWriter {
     }
   }
 
+  /** A change mask, which takes one bit when it repeats. */
+  mask(mask: number, previous: number, width: number): void {
+    if (mask === previous) this.bits(1, 1);
+    else this.bits(mask << 1, width + 1);
+  }
+
+  /** Reads back `count` written bits, at most `maxBitsAtOnce`, from the one at `from`. */
+  bitsAt(from: number, count: number): number {
+    const position = this.start + from;
+    return (this.view.getInt32(position >>> 3, true) >> (position & 7)) & ((1 << count) - 1);
+  }
+
   /** Copies `count` of the bits that `source` has written, from the one at `from`. */
   copy(source: BitWriter, from: number, count: number): void {
-    let position = source.start + from;
-    for (let left = count; left > 0; left -= maxBitsAtOnce, position += maxBitsAtOnce) {
-      const taken = Math.min(left, maxBitsAtOnce);
-      const word = source.view.getInt32(position >>> 3, true) >>> (position & 7);
-      this.bits(word & ((1 << taken) - 1), taken);
+    for (let done = 0; done < count; done += maxBitsAtOnce) {
+      const taken = Math.min(count - done, maxBitsAtOnce);
+      this.bits(source.bitsAt(from + done, taken), taken);
     }
   }
 

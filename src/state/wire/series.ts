@@ -14,8 +14,10 @@ export class SeriesWriter {
   }
 
   add(index: number): void {
-    this.propose(index);
-    this.settle(index, true);
+    const gap = index - this.previous;
+    this.out.count(gap, this.order);
+    this.order = nextGapOrder(this.order, gap);
+    this.previous = index;
   }
 
   /** Writes an index before it is known whether this viewer has anything to hear about it. */

@@ -1,0 +1,131 @@
+import type { Field, Layout } from "../schema/layout.ts";
+import type { NumberType } from "../schema/numbers.ts";
+import { under } from "../schema/refusal.ts";
+import type { BitWriter } from "../wire/bit-writer.ts";
+import type { Packing } from "../wire/packing.ts";
+import type { Commit } from "./node.ts";
+import { lowestBit } from "./slot-set.ts";
+
+// A struct's packed fields live in a *row*: a stretch of one array of doubles, starting at some `base`.
+//
+//   dirty | placedAt | value code stamp | value code stamp | …
+//
+// `dirty` has a bit for each field assigned since the last commit. `code` is the value as of that commit, in the
+// form that travels, and `stamp` is the commit that last changed the code. `placedAt` belongs to `Rows`.
+
+export const dirtyCell = 0;
+export const placedAtCell = 1;
+const headerCells = 2;
+const cellsPerField = 3;
+const codeOffset = 1;
+const stampOffset = 2;
+
+/** What keeps rows: a table, for all of its structs, or else the struct's own node. */
+export interface RowHost {
+  readonly cells: number[];
+  /** Called on a row's first change since the last commit. */
+  rowTouched(row: number): void;
+}
+
+export function valueCell(fieldIndex: number): number {
+  return headerCells + fieldIndex * cellsPerField;
+}
+
+export function rowLength({ packed }: Layout): number {
+  return valueCell(packed.length);
+}
+
+/** Zeros in an array that has held a fraction, so that the engine stores every row as unboxed doubles. */
+export function zeroCells(length: number): number[] {
+  const cells = [0.5];
+  cells.pop();
+  while (cells.length < length) cells.push(0);
+  return cells;
+}
+
+/** Sets a field of a row that no commit has seen, and which starts at 0. */
+export function initializeField(
+  cells: number[],
+  { name, type, index }: Field<NumberType>,
+  value: unknown,
+): void {
+  const cell = type.toCell(value);
+  if (Number.isNaN(cell)) throw under(name, type.refuse(value));
+  cells[valueCell(index)] = cell;
+  cells[valueCell(index) + codeOffset] = type.packing.toCode(cell);
+}
+
+/** The work of a setter. `at` is the field's `valueCell` and `bit` its place in a mask; `dirty` is at `base`. */
+export function setField(
+  host: RowHost,
+  row: number,
+  stride: number,
+  at: number,
+  bit: number,
+  cell: number,
+): void {
+  const { cells } = host;
+  const base = row * stride;
+  if (cells[base + at] === cell) return;
+  cells[base + at] = cell;
+  const dirty = (cells[base] as number) | 0;
+  cells[base] = dirty | bit;
+  if (dirty === 0) host.rowTouched(row);
+}
+
+/** Stamps the fields in `dirty` whose codes have changed, encodes their differences, and gives their mask. */
+export function sealRow(
+  cells: number[],
+  base: number,
+  dirty: number,
+  packings: readonly Packing[],
+  { chunks, number }: Commit,
+): number {
+  let mask = 0;
+  cells[base + dirtyCell] = 0;
+  for (let rest = dirty; rest !== 0; rest &= rest - 1) {
+    const index = lowestBit(rest);
+    const at = base + headerCells + index * cellsPerField;
+    const packing = packings[index] as Packing;
+    const code = packing.toCode(cells[at] as number);
+    const previous = cells[at + codeOffset] as number;
+    if (code === previous) continue;
+    cells[at + codeOffset] = code;
+    cells[at + stampOffset] = number;
+    mask |= 1 << index;
+    chunks.difference(packing, code, previous);
+  }
+  return mask;
+}
+
+export function eraseStamps(cells: number[], base: number, fieldCount: number): void {
+  for (let index = 0; index < fieldCount; index++) cells[base + valueCell(index) + stampOffset] = 0;
+}
+
+export function maskSince(cells: number[], base: number, fieldCount: number, baseline: number): number {
+  let mask = 0;
+  for (let index = 0; index < fieldCount; index++) {
+    if ((cells[base + valueCell(index) + stampOffset] as number) > baseline) mask |= 1 << index;
+  }
+  return mask;
+}
+
+export function writeRow(out: BitWriter, cells: number[], base: number, packings: readonly Packing[]): void {
+  for (let index = 0; index < packings.length; index++) {
+    out.code(packings[index] as Packing, cells[base + valueCell(index) + codeOffset] as number);
+  }
+}
+
+/** Writes the fields in `mask` for a viewer who may hold any earlier values. */
+export function writeReplacements(
+  out: BitWriter,
+  cells: number[],
+  base: number,
+  packings: readonly Packing[],
+  mask: number,
+): void {
+  for (let rest = mask; rest !== 0; rest &= rest - 1) {
+    const index = lowestBit(rest);
+    out.replacement(packings[index] as Packing, cells[base + valueCell(index) + codeOffset] as number);
+  }
+}
