@@ -1,0 +1,34 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+/** Runs in a fresh Node, where the package's name resolves through its `exports` to the build. */
+function inNode(code) {
+  const cwd = fileURLToPath(new URL("../", import.meta.url));
+  return JSON.parse(
+    execFileSync(process.execPath, ["--input-type=module", "-e", code], { cwd, encoding: "utf8" }),
+  );
+}
+
+test("each subpath exposes what is meant to be public, and nothing else can be reached", () => {
+  const exported = inNode(`
+    const names = ["playhall", "playhall/shared", "playhall/client", "playhall/testing", "playhall/dist/core/limits.js"];
+    const load = (name) => import(name).then(Object.keys, (error) => error.code);
+    console.log(JSON.stringify(await Promise.all(names.map(load))));`);
+  expect(exported).toEqual([
+    ["PlayhallError", "defineContract", "definePlace", "t"],
+    ["PlayhallError", "defineContract", "t"],
+    ["PlayhallError", "connect", "defineClient", "watch"],
+    ["createMirror", "describeSchema", "startGame", "trackState"],
+    "ERR_PACKAGE_PATH_NOT_EXPORTED",
+  ]);
+});
+
+test("playhall/testing needs no test runner, and lets the process end", () => {
+  const placeId = inNode(`
+    import { startGame } from "playhall/testing";
+    const game = await startGame("examples/tick-tock");
+    const client = await game.connect();
+    console.log(JSON.stringify((await game.until(client.play())).placeId));`);
+  expect(placeId).toBe("lobby");
+});
