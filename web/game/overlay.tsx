@@ -14,9 +14,9 @@ export function Overlay({ runner }: { runner: GameRunner }): VNode {
 
   return (
     <>
-      {explanation ? (
-        <MessageScreen explanation={explanation} onPlay={() => runner.play()} />
-      ) : (
+      {explanation && <MessageScreen explanation={explanation} onPlay={() => runner.play()} />}
+      {/* A player whose script is broken still has a seat to give up. */}
+      {(!explanation || status.kind === "broken") && (
         <button type="button" class="ph-button ph-leave" onClick={() => runner.leave()}>
           Leave
         </button>
