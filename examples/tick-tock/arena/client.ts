@@ -21,7 +21,7 @@ export default defineClient(arena, ({ client, place, root, loading, signal }) =>
 
   const board = new Board();
   layOut(root, board, scoreboard(place, me), [
-    legend("keyboard", { Walk: "WASD or arrows", "Aim and fire": "Mouse", "Fire at your rival": "Space" }),
+    legend("keyboard", { Walk: "WASD or arrows", Aim: "Mouse", Fire: "Click", "Auto-aim": "Space" }),
     legend("touch", { Walk: "Drag on the left", Fire: "Hold on the right", Aim: "Drag on the right" }),
   ]);
   board.element.append(announcer(place, client.playerId));

@@ -9,10 +9,10 @@ export const corners: Record<Side, Point & { angle: number }> = {
 // Every gap is wider than a toy, the one at the tip of the hand too, so nobody is ever wedged.
 export const fixedWalls: readonly Wall[] = [
   gear(centre, 38),
-  gear({ x: -180, y: -160 }, 44),
-  gear({ x: 180, y: -160 }, 44),
-  gear({ x: -180, y: 160 }, 44),
-  gear({ x: 180, y: 160 }, 44),
+  gear({ x: -190, y: -166 }, 44),
+  gear({ x: 190, y: -166 }, 44),
+  gear({ x: -190, y: 166 }, 44),
+  gear({ x: 190, y: 166 }, 44),
   { from: { x: -52, y: -248 }, to: { x: 52, y: -248 }, radius: 11 },
   { from: { x: -52, y: 248 }, to: { x: 52, y: 248 }, radius: 11 },
 ];

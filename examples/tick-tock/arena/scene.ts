@@ -44,7 +44,7 @@ export function arenaScene(place: Place<typeof arena>, playerId: string): Scene 
     paintFloor(brush) {
       paintDial(brush, { middle: "#fffaea", edge: "#ead9b0", marks: "#4b3b2fa0", engraving: "#8a5a2218" });
       for (const side of sides) {
-        disc(brush, corners[side], 42, `${colours[side]}26`);
+        disc(brush, corners[side], 46, `${colours[side]}26`);
         stroke(brush, 2, `${colours[side]}80`);
       }
     },
@@ -108,19 +108,20 @@ function paintFighter(brush: Brush, fighter: Mirrored<typeof Fighter>, pose: Pos
   }
   paintToy(brush, pose, { colour, armed: true, asleep: fighter.away }, seconds);
   for (let heart = 0; heart < fullHealth; heart++) {
-    const at = { x: pose.x + (heart - (fullHealth - 1) / 2) * 15, y: pose.y - 47 };
-    disc(brush, at, 5.5, heart < fighter.health ? colour : "#fff8");
+    const at = { x: pose.x + (heart - (fullHealth - 1) / 2) * 18, y: pose.y - 54 };
+    disc(brush, at, 6.5, heart < fighter.health ? colour : "#fff8");
     stroke(brush, 2, ink);
   }
   // An owner-only field, so this is drawn for one's own fighter alone.
   if (fighter.spring !== undefined) paintSpring(brush, pose, fighter.spring);
 }
 
+/** One notch for each shot, above the health. A notch turns dark once it is wound. */
 function paintSpring(brush: Brush, at: Point, spring: number): void {
   for (let shot = 0; shot < fullSpring; shot++) {
-    const from = { x: at.x + (shot - fullSpring / 2) * 12 + 3, y: at.y - 61 };
+    const from = { x: at.x + (shot - (fullSpring - 1) / 2) * 11, y: at.y - 69 };
     const wound = Math.min(1, spring - shot);
-    line(brush, from, { ...from, x: from.x + 6 }, 4, "#1d1a2b30");
-    if (wound > 0) line(brush, from, { ...from, x: from.x + 6 * wound }, 4, wound === 1 ? ink : brass.plain);
+    line(brush, from, { ...from, y: from.y - 9 }, 6, "#1d1a2b28");
+    if (wound > 0) line(brush, from, { ...from, y: from.y - 9 * wound }, 6, wound === 1 ? ink : brass.plain);
   }
 }

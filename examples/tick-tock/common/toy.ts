@@ -3,7 +3,7 @@
 import { type Infer, type Plain, t } from "playhall/shared";
 import { bearing, dialRadius, distance, pushClear, shift, type Wall } from "./geometry.ts";
 
-export const toyRadius = 22;
+export const toyRadius = 26;
 export const toySpeed = 230;
 
 // A little wider than the dial, so that a step over the rim is pushed back rather than clamped.

@@ -56,8 +56,7 @@ export function lobbyPanels(
 
 function advise(me: Me, headcount: number, challenger: string | undefined): string {
   if (me.status === "leaving") return "Off to the arena…";
-  if (headcount === 1)
-    return "A duel takes two. Open a second tab or send a friend this page, then both stand on the pad.";
+  if (headcount === 1) return "A duel takes two on the pad. Send a friend this page, or be your own rival:";
   if (me.status === "waiting") return challenger ? "Hold still…" : "Stay on the pad. It needs one more.";
   return challenger ? `${challenger} is waiting on the pad. Join them!` : "Walk onto the pad to duel.";
 }

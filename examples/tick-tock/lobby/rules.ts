@@ -7,17 +7,17 @@ export const padRadius = 105;
 export const secondsToPair = 1.2;
 
 export const walls: readonly Wall[] = [
-  gear({ x: -232, y: -128 }, 62),
-  gear({ x: -160, y: -197 }, 42),
-  gear({ x: 222, y: -150 }, 54),
-  gear({ x: 262, y: 92 }, 36),
-  gear({ x: -258, y: 112 }, 40),
+  gear({ x: -196, y: -98 }, 60),
+  gear({ x: -126, y: -170 }, 42),
+  gear({ x: 184, y: -132 }, 54),
+  gear({ x: 228, y: 82 }, 36),
+  gear({ x: -218, y: 104 }, 40),
 ];
 
 /** Where the `count`th visitor comes in: around six o'clock, facing the pad. */
 export function entrance(count: number): Point & { angle: number } {
   const offset = [0.27, -0.27, 0, 0.54, -0.54][count % 5] ?? 0;
-  return { ...polar(Math.PI / 2 + offset, 275), angle: offset - Math.PI / 2 };
+  return { ...polar(Math.PI / 2 + offset, 250), angle: offset - Math.PI / 2 };
 }
 
 export function stepLobby(visitors: ReadonlyMap<string, Visitor>, dt: number): void {

@@ -17,6 +17,9 @@ import {
   turn,
 } from "./paint.ts";
 
+// The figures below are for a toy of this radius.
+const drawnRadius = 22;
+
 export interface ToyLook {
   readonly colour: string;
   readonly armed?: boolean;
@@ -27,36 +30,48 @@ export interface ToyLook {
 
 /** A wind-up toy from above. Its feet and its key keep pace with how far it has walked. */
 export function paintToy(brush: Brush, pose: Pose, look: ToyLook, seconds: number): void {
-  disc(brush, below(pose), toyRadius + 1, shadow);
-  placed(brush, pose, pose.angle, () => {
-    const stride = Math.sin(pose.travelled / 11) * 8;
-    for (const side of [-1, 1]) {
-      line(brush, { x: side * stride - 5, y: side * 20 }, { x: side * stride + 6, y: side * 20 }, 12, ink);
-    }
-    paintKey(brush, look.asleep ? 0 : seconds * 2 + pose.travelled / 18);
-    if (look.armed) {
-      line(brush, centre, { x: 30, y: 0 }, 14, ink);
-      line(brush, centre, { x: 30, y: 0 }, 8, brass.plain);
-    }
+  placed(brush, pose, 0, () => {
+    brush.scale(toyRadius / drawnRadius, toyRadius / drawnRadius);
+    disc(brush, below(centre), drawnRadius + 1, shadow);
+    placed(brush, centre, pose.angle, () => {
+      paintFeet(brush, Math.sin(pose.travelled / 11) * 8);
+      paintKey(brush, look.asleep ? 0 : seconds * 2 + pose.travelled / 18);
+      if (look.armed) paintBarrel(brush);
+    });
+    // The shell does not turn, so that its shine stays with the light.
+    paintShell(brush, look.asleep ? "#8f8ca0" : look.colour);
+    placed(brush, centre, pose.angle, () => paintEyes(brush, look.asleep || seconds % 3.7 < 0.12));
+    if (look.crowned) placed(brush, { x: 0, y: -20 }, 0.15, () => paintCrown(brush));
   });
+}
 
-  disc(brush, pose, toyRadius - 1, look.asleep ? "#8f8ca0" : look.colour);
+function paintFeet(brush: Brush, stride: number): void {
+  for (const side of [-1, 1]) {
+    line(brush, { x: side * stride - 5, y: side * 20 }, { x: side * stride + 6, y: side * 20 }, 12, ink);
+  }
+}
+
+function paintBarrel(brush: Brush): void {
+  line(brush, centre, { x: 29, y: 0 }, 14, ink);
+  line(brush, centre, { x: 29, y: 0 }, 8, brass.plain);
+}
+
+function paintShell(brush: Brush, colour: string): void {
+  disc(brush, centre, drawnRadius - 1, colour);
   stroke(brush, 3, ink);
-  ring(brush, pose, toyRadius - 6, 3, "#ffffff70", turn * 0.53, turn * 0.72);
-  ring(brush, pose, toyRadius - 5, 5, "#00000022", -turn * 0.05, turn * 0.3);
+  ring(brush, centre, drawnRadius - 6, 3, "#ffffff70", turn * 0.53, turn * 0.72);
+  ring(brush, centre, drawnRadius - 5, 5, "#00000022", -turn * 0.05, turn * 0.3);
+}
 
-  placed(brush, pose, pose.angle, () => {
-    const isShut = look.asleep || seconds % 3.7 < 0.12;
-    for (const y of [-7.5, 7.5]) {
-      if (isShut) {
-        line(brush, { x: 8, y: y - 3.5 }, { x: 8, y: y + 3.5 }, 3, ink);
-      } else {
-        disc(brush, { x: 7, y }, 6.5, "#fff");
-        disc(brush, { x: 9, y }, 3.4, ink);
-      }
+function paintEyes(brush: Brush, areShut: boolean): void {
+  for (const y of [-7.5, 7.5]) {
+    if (areShut) {
+      line(brush, { x: 8, y: y - 3.5 }, { x: 8, y: y + 3.5 }, 3, ink);
+    } else {
+      disc(brush, { x: 7, y }, 6.5, "#fff");
+      disc(brush, { x: 9, y }, 3.4, ink);
     }
-  });
-  if (look.crowned) placed(brush, { x: pose.x, y: pose.y - 20 }, 0.15, () => paintCrown(brush));
+  }
 }
 
 function paintKey(brush: Brush, spin: number): void {
@@ -87,7 +102,7 @@ export function paintName(brush: Brush, at: Point, name: string, isMine: boolean
   const font = `600 ${size}px system-ui, sans-serif`;
   brush.font = font;
   const half = brush.measureText(label).width / 2;
-  const y = at.y + 44 + size / 2;
+  const y = at.y + toyRadius * 2 + size / 2;
   line(brush, { x: at.x - half, y }, { x: at.x + half, y }, size * 1.5, isMine ? "#ffd06b" : "#1d1a2bd0");
   text(brush, label, { x: at.x, y: y + 1 }, font, isMine ? ink : ivory);
 }

@@ -1,0 +1,218 @@
+// The whole game, with its fleet and its clients, in memory and on a virtual clock.
+
+import type { Place } from "playhall/client";
+import { startGame, type TestClient, type TestGame, type TestOptions } from "playhall/testing";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { arena, type Impact, matchSeconds } from "./arena/shared.ts";
+import { bearing, centre } from "./common/geometry.ts";
+import { lobby } from "./lobby/shared.ts";
+
+async function start(folder = ".", options?: TestOptions): Promise<TestGame> {
+  const game = await startGame(new URL(folder, import.meta.url), options);
+  onTestFinished(async () => {
+    await game.close();
+    expect(game.errors).toEqual([]);
+  });
+  return game;
+}
+
+async function join(
+  game: TestGame,
+  name: string,
+  prepare?: (to: { placeId: string }) => unknown,
+): Promise<TestClient> {
+  const client = await game.connect({ name, prepare });
+  await client.play();
+  return client;
+}
+
+const lobbyOf = (client: TestClient) => (client.place as Place).as(lobby);
+const arenaOf = (client: TestClient) => (client.place as Place).as(arena);
+const visitorOf = (client: TestClient) => lobbyOf(client).state.visitors.get(client.playerId);
+
+async function walkOntoPad(game: TestGame, client: TestClient): Promise<void> {
+  const angle = bearing(visitorOf(client) ?? centre, centre);
+  lobbyOf(client).send("steer", { x: Math.cos(angle), y: Math.sin(angle), angle });
+  await game.until(() => visitorOf(client)?.status === "waiting", 5);
+  await game.advance(0.1);
+  lobbyOf(client).send("steer", { x: 0, y: 0, angle });
+}
+
+function reach(game: TestGame, placeId: string, ...clients: TestClient[]): Promise<boolean> {
+  return game.until(() => clients.every(({ place }) => place?.placeId === placeId), 120);
+}
+
+async function startFight(
+  options?: TestOptions,
+): Promise<{ game: TestGame; ada: TestClient; grace: TestClient }> {
+  const game = await start(".", options);
+  const [ada, grace] = [await join(game, "Ada"), await join(game, "Grace")];
+  for (const client of [ada, grace]) await walkOntoPad(game, client);
+  await reach(game, "arena", ada, grace);
+  await game.until(() => arenaOf(ada).state.phase === "fight");
+  return { game, ada, grace };
+}
+
+describe("the lobby", () => {
+  test("pairs the two who have waited longest into a reserved arena, and leaves the third", async () => {
+    const game = await start();
+    const [ada, grace, alan] = [await join(game, "Ada"), await join(game, "Grace"), await join(game, "Alan")];
+    await walkOntoPad(game, alan);
+    await game.advance(30);
+    expect(game.servers("arena")).toEqual([]);
+
+    await walkOntoPad(game, grace);
+    await walkOntoPad(game, ada);
+    await reach(game, "arena", alan, grace);
+    await game.advance(5);
+    expect(game.servers("arena").map(({ reservedCode }) => reservedCode)).toEqual([expect.any(String)]);
+    expect([...arenaOf(alan).state.billing]).toEqual(["Alan", "Grace"]);
+    expect([...lobbyOf(ada).state.visitors.keys()]).toEqual([ada.playerId]);
+  });
+
+  test("does not pair a player who has dropped until they are back", async () => {
+    const game = await start();
+    const [ada, grace] = [await join(game, "Ada"), await join(game, "Grace")];
+    await walkOntoPad(game, ada);
+    ada.network.goOffline();
+    await walkOntoPad(game, grace);
+    await game.advance(10);
+    expect(lobbyOf(grace).state.visitors.get(ada.playerId)?.away).toBe(true);
+
+    ada.network.goOnline();
+    expect(await reach(game, "arena", ada, grace)).toBe(true);
+  });
+
+  test("refuses steering that is not a direction", async () => {
+    const game = await start();
+    const ada = await join(game, "Ada");
+    const asked = (ada.place as Place).ask("steer", { x: "left", y: 0, angle: 0 });
+    await expect(game.until(asked)).rejects.toMatchObject({ code: "invalid-message" });
+  });
+
+  test.each([
+    { code: "fleet-full", folder: ".", options: { maxServers: 1 } },
+    { code: "needs-fleet", folder: "lobby", options: { mode: "serve" } },
+  ] as const)("tells a pair once of $code, and takes them off the pad", async ({ code, folder, options }) => {
+    const game = await start(folder, options);
+    const [ada, grace] = [await join(game, "Ada"), await join(game, "Grace")];
+    const failures: string[] = [];
+    lobbyOf(ada).on("duelFailed", (failure) => failures.push(failure.code));
+    for (const client of [ada, grace]) await walkOntoPad(game, client);
+    await game.advance(10);
+    expect(failures).toEqual([code]);
+    expect([ada, grace].map((client) => visitorOf(client)?.status)).toEqual(["strolling", "strolling"]);
+  });
+});
+
+describe("a duel", () => {
+  test("ends at three knockouts, and each player takes the result back to the lobby", async () => {
+    const { game, ada, grace } = await startFight();
+    const place = arenaOf(ada);
+    const impacts: Impact["kind"][] = [];
+    arenaOf(grace).on("impact", ({ kind }) => impacts.push(kind));
+
+    // Ada goes round the hub until she is close, and fires all the way.
+    const [me, rival] = [ada, grace].map(({ playerId }) => place.state.fighters.get(playerId) ?? centre);
+    while (me && rival && place.state.phase === "fight") {
+      const angle = bearing(me, rival);
+      const isClose = Math.abs(me.x - rival.x) < 120;
+      const heading = bearing(me, { x: rival.x, y: me.x * rival.x > 0 ? 0 : 300 });
+      place.send("steer", { x: isClose ? 0 : Math.cos(heading), y: isClose ? 0 : Math.sin(heading), angle });
+      place.send("fire");
+      await game.advance(0.1);
+    }
+    await reach(game, "lobby", ada, grace);
+    await game.advance(0.1);
+
+    expect(impacts.filter((kind) => kind !== "wall").join(" ")).toBe("hit hit knockout ".repeat(3).trim());
+    expect(visitorOf(grace)).toMatchObject({ crowned: false, result: { ending: "knockouts" } });
+    expect(visitorOf(ada)?.result?.standings).toContainEqual({
+      id: ada.playerId,
+      name: "Ada",
+      score: 3,
+      won: true,
+    });
+    const adaToGrace = lobbyOf(grace).state.visitors.get(ada.playerId);
+    expect([adaToGrace?.crowned, adaToGrace?.result]).toEqual([true, undefined]);
+  });
+
+  test("shows a fighter's spring only to them, and their timers to nobody", async () => {
+    const { game, ada, grace } = await startFight();
+    arenaOf(ada).send("fire");
+    await game.advance(0.1);
+    const [own, seen] = [ada, grace].map((client) => arenaOf(client).state.fighters.get(ada.playerId));
+    expect(own?.spring).toBeCloseTo(4.1, 0);
+    expect(seen).toMatchObject({ name: "Ada", spring: undefined });
+    expect(own).not.toHaveProperty("secondsToReload");
+  });
+
+  test("is a draw when time runs out level, and its arena then closes", async () => {
+    const { game, ada, grace } = await startFight({ emptyTimeout: 5 });
+    const began = game.now;
+    await game.until(() => arenaOf(ada).state.result);
+    expect(game.now - began).toBeCloseTo(matchSeconds, 0);
+    await reach(game, "lobby", ada, grace);
+    expect(visitorOf(ada)?.result).toMatchObject({
+      ending: "time",
+      standings: [{ won: false }, { won: false }],
+    });
+    await game.advance(6);
+    expect(game.servers("arena")).toEqual([]);
+  });
+
+  test("goes on through a short drop, with the fighter parked", async () => {
+    const { game, ada, grace } = await startFight();
+    const fighter = arenaOf(ada).state.fighters.get(grace.playerId);
+    arenaOf(grace).send("steer", { x: 0, y: 1, angle: 0 });
+    await game.advance(0.2);
+    grace.network.goOffline();
+    await game.until(() => fighter?.away);
+    const y = fighter?.y;
+    await game.advance(5);
+    grace.network.goOnline();
+    await game.until(() => !fighter?.away);
+    expect([fighter?.y, arenaOf(grace).state.phase]).toEqual([y, "fight"]);
+  });
+
+  test.each([
+    { how: "leaves", vanish: (client: TestClient) => client.place?.leave() },
+    { how: "drops for good", vanish: (client: TestClient) => client.network.goOffline() },
+  ])("is forfeited by a rival who $how", async ({ vanish }) => {
+    const { game, ada, grace } = await startFight();
+    await vanish(grace);
+    await reach(game, "lobby", ada);
+    expect(visitorOf(ada)).toMatchObject({ crowned: true, result: { ending: "forfeit" } });
+  });
+
+  test("is called off if a rival does not arrive, and the latecomer is sent back too", async () => {
+    const game = await start();
+    let finishLoading = (): void => {};
+    const loaded = new Promise<void>((resolve) => {
+      finishLoading = resolve;
+    });
+    const ada = await join(game, "Ada");
+    const grace = await join(game, "Grace", ({ placeId }) => placeId === "arena" && loaded);
+    for (const client of [ada, grace]) await walkOntoPad(game, client);
+    await reach(game, "arena", ada);
+    await reach(game, "lobby", ada);
+    expect(visitorOf(ada)).toMatchObject({ crowned: false, result: { ending: "no-show" } });
+
+    finishLoading();
+    await reach(game, "arena", grace);
+    await reach(game, "lobby", grace);
+    expect(visitorOf(grace)?.result?.ending).toBe("no-show");
+  });
+
+  test("under serve waits for any two, and is followed by a rematch", async () => {
+    const game = await start("arena", { mode: "serve" });
+    const place = arenaOf(await join(game, "Ada"));
+    await game.advance(100);
+    expect(place.state.phase).toBe("waiting");
+
+    await join(game, "Grace");
+    await game.until(new Promise((resolve) => place.on("rematch", resolve)));
+    await game.until(() => place.state.phase === "fight");
+    expect([place.state.result, place.state.fighters.size]).toEqual([undefined, 2]);
+  });
+});
