@@ -3,7 +3,19 @@
 import { cpuMicroseconds } from "../measure.js";
 import { Script, step, worldSize } from "./workloads.js";
 
-const clamp = (value) => Math.min(Math.max(value, 0), worldSize);
+function clamp(value) {
+  if (value < 0) return 0;
+  if (value > worldSize) return worldSize;
+  return value;
+}
+
+function move(entities, movers, moves) {
+  for (let at = 0; at < movers.length; at++) {
+    const entity = entities[movers[at]];
+    entity.x = clamp(entity.x + moves[at * 2]);
+    entity.y = clamp(entity.y + moves[at * 2 + 1]);
+  }
+}
 
 export class Match {
   #codec;
@@ -59,11 +71,7 @@ export class Match {
 
   #play({ movers, moves, replacements }, patches) {
     const entities = this.#entities;
-    for (let at = 0; at < movers.length; at++) {
-      const entity = entities[movers[at]];
-      entity.x = clamp(entity.x + moves[at * 2]);
-      entity.y = clamp(entity.y + moves[at * 2 + 1]);
-    }
+    move(entities, movers, moves);
     for (const { index, key, values } of replacements) {
       this.#server.remove(this.#keys[index]);
       this.#keys[index] = key;

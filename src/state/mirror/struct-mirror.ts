@@ -13,11 +13,11 @@ function mayBeAbsent({ isOptional, type }: Field): boolean {
 }
 
 export class StructReader implements ValueReader {
-  readonly layout: Layout;
-  readonly packedCount: number;
-  readonly access: PackedAccess;
+  declare readonly layout: Layout;
+  declare readonly packedCount: number;
+  declare readonly access: PackedAccess;
   /** For each loose field, the reader of its value when it is present. */
-  readonly looseReaders: readonly ValueReader[];
+  declare readonly looseReaders: readonly ValueReader[];
 
   constructor(layout: Layout, looseReaders: readonly ValueReader[], codec: CodecKind) {
     this.layout = layout;
@@ -56,16 +56,16 @@ export class StructReader implements ValueReader {
 }
 
 export class StructMirror extends MirrorNode {
-  readonly value: Properties;
-  readonly reader: StructReader;
-  readonly decoder: Decoder;
+  declare readonly value: Properties;
+  declare readonly reader: StructReader;
+  declare readonly decoder: Decoder;
   watcher: StructWatcher | undefined = undefined;
   /** The table's rows, if the struct is in a map or a set. They then read the changes to its packed fields. */
-  readonly rows: MirrorRows | undefined;
-  readonly base: number;
-  private readonly codes: number[];
+  declare readonly rows: MirrorRows | undefined;
+  declare readonly base: number;
+  declare private readonly codes: number[];
   /** The held value of each loose field, if the type has any. */
-  private readonly loose: unknown[] | undefined;
+  declare private readonly loose: unknown[] | undefined;
 
   constructor(
     reader: StructReader,

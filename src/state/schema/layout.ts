@@ -12,14 +12,14 @@ export type Fields = Readonly<Record<string, FieldType>>;
 export type Properties = Record<string, unknown>;
 
 export class Field<T extends FieldType = FieldType> {
-  readonly name: string;
-  readonly type: T;
-  readonly isPacked: boolean;
+  declare readonly name: string;
+  declare readonly type: T;
+  declare readonly isPacked: boolean;
   /** Its position among the packed fields, or among the loose ones. */
-  readonly index: number;
-  readonly isOptional: boolean;
+  declare readonly index: number;
+  declare readonly isOptional: boolean;
   /** Whether every object seems to have it, as with `constructor`. */
-  private readonly isInherited: boolean;
+  declare readonly isInherited: boolean;
 
   constructor(name: string, type: T, isPacked: boolean, index: number) {
     this.name = name;

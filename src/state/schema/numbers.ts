@@ -10,7 +10,7 @@ import { expected, invalidSchema, type Refusal } from "./refusal.ts";
  * that the server stores, and the *code* that travels.
  */
 export abstract class NumberType<Value = unknown> extends FieldType<LeafShapes<Value>> {
-  readonly packing: Packing;
+  declare readonly packing: Packing;
 
   constructor(packing: Packing) {
     super();
@@ -65,8 +65,8 @@ export class BoolType extends NumberType<boolean> {
 }
 
 export class EnumType<Value extends string = string> extends NumberType<Value> {
-  readonly values: readonly Value[];
-  private readonly cells: ReadonlyMap<unknown, number>;
+  declare readonly values: readonly Value[];
+  declare private readonly cells: ReadonlyMap<unknown, number>;
 
   constructor(values: readonly Value[]) {
     if (!Array.isArray(values) || values.length === 0 || values.length > limits.enumValues) {
@@ -96,8 +96,8 @@ export class EnumType<Value extends string = string> extends NumberType<Value> {
 }
 
 export class IntegerType extends NumberType<number> {
-  readonly min: number;
-  readonly max: number;
+  declare readonly min: number;
+  declare readonly max: number;
 
   constructor(bits: 8 | 16 | 32, signed: boolean) {
     const min = signed ? -(2 ** (bits - 1)) : 0;
@@ -151,15 +151,15 @@ function decimalDivisor(min: number, step: number): number | undefined {
 }
 
 export class FixedType extends NumberType<number> {
-  readonly min: number;
-  readonly max: number;
-  readonly step: number;
-  readonly exact: boolean;
+  declare readonly min: number;
+  declare readonly max: number;
+  declare readonly step: number;
+  declare readonly exact: boolean;
   // Dividing whole numbers gives the double nearest to the decimal: 1007 / 100 prints as 10.07, and
   // 1007 * 0.01 does not.
-  private readonly divisor: number;
-  private readonly minUnits: number;
-  private readonly stepUnits: number;
+  declare private readonly divisor: number;
+  declare private readonly minUnits: number;
+  declare private readonly stepUnits: number;
 
   constructor(min: number, max: number, step: number, options?: FixedOptions) {
     const call = `t.fixed(${[min, max, step].map(describeValue).join(", ")})`;
@@ -185,8 +185,13 @@ export class FixedType extends NumberType<number> {
   }
 
   toCell(value: unknown): number {
+    const isInside = typeof value === "number" && value > this.min && value < this.max;
+    return isInside && !this.exact ? value + 0 : this.adjust(value);
+  }
+
+  private adjust(value: unknown): number {
     if (typeof value !== "number" || !Number.isFinite(value)) return Number.NaN;
-    const cell = value <= this.min ? this.min : value >= this.max ? this.max : value + 0;
+    const cell = Math.min(Math.max(value, this.min), this.max) + 0;
     return this.exact ? this.fromCode(this.packing.toCode(cell)) : cell;
   }
 

@@ -4,11 +4,20 @@ import { CollectionType } from "../schema/collections.ts";
 import type { FieldType } from "../schema/field-type.ts";
 import type { Field, Layout, Properties } from "../schema/layout.ts";
 import { draftKey, nodeKey } from "../schema/links.ts";
+import type { NumberType } from "../schema/numbers.ts";
 import { required } from "../schema/optional.ts";
 import { StructType, UnionType } from "../schema/structs.ts";
 import type { Holding } from "./holding.ts";
 import { Intake } from "./intake.ts";
-import { initializeField, type RowHost, rowLength, setField, valueCell, zeroCells } from "./row.ts";
+import {
+  initializeCell,
+  initializeField,
+  type RowHost,
+  rowLength,
+  setField,
+  valueCell,
+  zeroCells,
+} from "./row.ts";
 import { StructNode } from "./struct-node.ts";
 
 const hostKey = Symbol("host");
@@ -24,6 +33,12 @@ interface LiveStruct {
 interface Accessors {
   readonly Live: new (node: StructNode) => object;
   readonly point: (live: object, host: RowHost, row: number) => void;
+  readonly fill: (cells: number[], input: Properties) => void;
+}
+
+function fillField(cells: number[], field: Field<NumberType>, input: Properties): void {
+  const value = field.readFrom(input, undefined);
+  if (value !== undefined) initializeField(cells, field, value);
 }
 
 // The two functions below make the same class. The generated one gives every accessor its own code, in which
@@ -67,7 +82,10 @@ function interpretAccessors(layout: Layout): Accessors {
       configurable: true,
     });
   }
-  return { Live: Struct, point };
+  const fill = (cells: number[], input: Properties): void => {
+    for (const field of layout.packed) fillField(cells, field, input);
+  };
+  return { Live: Struct, point, fill };
 }
 
 function generateAccessors(layout: Layout): Accessors {
@@ -85,15 +103,22 @@ function generateAccessors(layout: Layout): Accessors {
       : `get ${key}() { return this[nodeKey].loose[${index}].value; }
          set ${key}(value) { this[nodeKey].setLoose(${index}, value); }`;
   });
+  // Anything but a good value in an ordinary property is left to `fillField`, which knows every case.
+  const fills = layout.packed.map(({ name, index, isInherited }) => {
+    const value = isInherited ? "undefined" : `input[${JSON.stringify(name)}]`;
+    return `cell = type${index}.toCell(${value});
+            if (cell === cell) initializeCell(cells, ${index}, cell, type${index}.packing.toCode(cell));
+            else fillField(cells, packed[${index}], input);`;
+  });
   const types = Object.fromEntries(layout.packed.map(({ index, type }) => [`type${index}`, type]));
   return generate(
-    { nodeKey, hostKey, rowKey, setField, ...types },
+    { nodeKey, hostKey, rowKey, setField, initializeCell, fillField, packed: layout.packed, ...types },
     `const point = (live, host, row) => { live[hostKey] = host; live[rowKey] = row; };
      class Struct {
        constructor(node) { this[nodeKey] = node; point(this, node, 0); }
        ${accessors.join("\n")}
      }
-     return { Live: Struct, point };`,
+     return { Live: Struct, point, fill(cells, input) { let cell; ${fills.join("\n")} } };`,
   );
 }
 
@@ -114,6 +139,8 @@ export class Blueprint {
   readonly Live: Accessors["Live"];
   /** Tells a live struct where its row is. */
   readonly point: Accessors["point"];
+  /** Sets the packed fields that `input` gives in a new row. */
+  readonly fill: Accessors["fill"];
   /** The row of a struct whose packed fields all have their defaults. */
   readonly cells: number[];
 
@@ -121,9 +148,12 @@ export class Blueprint {
     this.type = type;
     this.layout = type.layout;
     this.codec = codec;
-    const { Live, point } = (codec === "generated" ? generateAccessors : interpretAccessors)(type.layout);
+    const { Live, point, fill } = (codec === "generated" ? generateAccessors : interpretAccessors)(
+      type.layout,
+    );
     this.Live = Live;
     this.point = point;
+    this.fill = fill;
     const { prototype } = this.Live;
     for (const { name } of type.layout.fields) Object.defineProperty(prototype, name, { enumerable: true });
     Object.defineProperty(prototype, "toJSON", { value: toJSON });

@@ -20,7 +20,8 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
   readonly type: CollectionType;
   protected readonly slots: (E | undefined)[] = [];
   protected touchedSlots: SlotSet = new SlotSet();
-  /** The slots that were touched in commit `changedAt`. */
+  /** The last commit in which any slot was touched, and the slots that were. */
+  private slotsAt = 0;
   private sealedSlots = new SlotSet();
   /** The last commit in which an entry that was already there got another value. */
   private replacedAt = 0;
@@ -40,21 +41,12 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
   abstract retireLive(): void;
 
   childTouched(slot: number): void {
-    this.touchedSlots.add(slot);
+    this.touchSlot(slot);
     this.touch();
   }
 
   seal(commit: Commit): void {
-    const { slots, touchedSlots } = this;
-    for (let slot = touchedSlots.next(0); slot >= 0; slot = touchedSlots.next(slot + 1)) {
-      const entry = slots[slot];
-      if (entry === undefined || !entry.seal(commit)) continue;
-      if (entry.addedAt === unsealed) entry.addedAt = commit.number;
-      else this.replacedAt = commit.number;
-    }
-    this.touchedSlots = this.sealedSlots;
-    this.touchedSlots.clear();
-    this.sealedSlots = touchedSlots;
+    if (this.slotsAt === unsealed) this.sealSlots(commit);
     this.isTouched = false;
     this.changedAt = commit.number;
   }
@@ -64,10 +56,16 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
       if (entry === undefined) return;
       entry.renew();
       entry.addedAt = unsealed;
-      this.touchedSlots.add(slot);
+      this.touchSlot(slot);
     });
     this.replacedAt = 0;
+    this.slotsAt = unsealed;
     this.isTouched = true;
+  }
+
+  protected touchSlot(slot: number): void {
+    this.touchedSlots.add(slot);
+    this.slotsAt = unsealed;
   }
 
   /** The slots in which something may have changed for this viewer. */
@@ -106,6 +104,7 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
     const { baseline } = walk;
     const { slots } = this;
     const series = new SeriesWriter(walk.out);
+    if (this.slotsAt <= baseline && !handedOver) return series.end();
     for (let slot = candidates.next(0, held); slot >= 0; slot = candidates.next(slot + 1, held)) {
       const entry = slots[slot];
       if (entry === undefined || entry.setAt > baseline) continue;
@@ -115,5 +114,19 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
       series.settle(slot, node.writeChanges(walk, entry.owner ?? owner, handedOver));
     }
     return series.end();
+  }
+
+  private sealSlots(commit: Commit): void {
+    const { slots, touchedSlots } = this;
+    for (let slot = touchedSlots.next(0); slot >= 0; slot = touchedSlots.next(slot + 1)) {
+      const entry = slots[slot];
+      if (entry === undefined || !entry.seal(commit)) continue;
+      if (entry.addedAt === unsealed) entry.addedAt = commit.number;
+      else this.replacedAt = commit.number;
+    }
+    this.touchedSlots = this.sealedSlots;
+    this.touchedSlots.clear();
+    this.sealedSlots = touchedSlots;
+    this.slotsAt = commit.number;
   }
 }

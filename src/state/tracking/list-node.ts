@@ -237,7 +237,7 @@ export class ListNode extends CollectionNode<ListEntry> {
       follows = entry.serial;
       // Entries that moved reported their changes under the indexes they had before.
       if (entry.node !== undefined) entry.node.slot = index;
-      if (entry.setAt === unsealed || entry.node?.isTouched) this.touchedSlots.add(index);
+      if (entry.setAt === unsealed || entry.node?.isTouched) this.touchSlot(index);
     }
     this.orderedAt = commitNumber;
     this.orderedFrom = from;

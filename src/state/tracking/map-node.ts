@@ -154,7 +154,7 @@ export class MapNode extends TableNode {
 
   private noteReplaced(entry: TableEntry): void {
     Map.prototype.set.call(this.live, entry.key, entry.value);
-    this.touchedSlots.add(entry.slot);
+    this.touchSlot(entry.slot);
     this.leaveViews(entry.slot);
   }
 

@@ -2,6 +2,7 @@ import type { Field, Layout } from "../schema/layout.ts";
 import type { NumberType } from "../schema/numbers.ts";
 import { under } from "../schema/refusal.ts";
 import type { BitWriter } from "../wire/bit-writer.ts";
+import { differenceBits, differenceWidth, maxBitsAtOnce } from "../wire/format.ts";
 import type { Packing } from "../wire/packing.ts";
 import type { Commit } from "./node.ts";
 import { lowestBit } from "./slot-set.ts";
@@ -51,8 +52,12 @@ export function initializeField(
 ): void {
   const cell = type.toCell(value);
   if (Number.isNaN(cell)) throw under(name, type.refuse(value));
-  cells[valueCell(index)] = cell;
-  cells[valueCell(index) + codeOffset] = type.packing.toCode(cell);
+  initializeCell(cells, index, cell, type.packing.toCode(cell));
+}
+
+export function initializeCell(cells: number[], fieldIndex: number, cell: number, code: number): void {
+  cells[valueCell(fieldIndex)] = cell;
+  cells[valueCell(fieldIndex) + codeOffset] = code;
 }
 
 /** The work of a setter. `at` is the field's `valueCell` and `bit` its place in a mask; `dirty` is at `base`. */
@@ -73,19 +78,38 @@ export function setField(
   if (dirty === 0) host.rowTouched(row);
 }
 
-/** Stamps the fields in `dirty` whose codes have changed, encodes their differences, and gives their mask. */
+// Sealing a row encodes its changes once, for every viewer who is in step, and leaves a *note* of them:
+//
+//   mask | head | start of tail | length of tail
+//
+// The head is the first bits, held in the note itself with a 1 above them to mark their width. Most entities need
+// no more. The rest are the tail, in the commit's `chunks`.
+
+export const numbersPerNote = 4;
+export const headOffset = 1;
+const tailStartOffset = 2;
+export const tailLengthOffset = 3;
+/** Leaves room to write the flag of a repeated mask along with the head. */
+const maxHeadBits = maxBitsAtOnce - 1;
+
+/** Stamps the fields in `dirty` whose codes have changed, writes the row's note, and gives its mask. */
 export function sealRow(
   cells: number[],
   base: number,
   dirty: number,
   packings: readonly Packing[],
   { chunks, number }: Commit,
+  notes: number[],
+  note: number,
 ): number {
   let mask = 0;
+  let head = 0;
+  let headWidth = 0;
+  let tailStart = -1;
   cells[base + dirtyCell] = 0;
   for (let rest = dirty; rest !== 0; rest &= rest - 1) {
     const index = lowestBit(rest);
-    const at = base + headerCells + index * cellsPerField;
+    const at = base + valueCell(index);
     const packing = packings[index] as Packing;
     const code = packing.toCode(cells[at] as number);
     const previous = cells[at + codeOffset] as number;
@@ -93,9 +117,33 @@ export function sealRow(
     cells[at + codeOffset] = code;
     cells[at + stampOffset] = number;
     mask |= 1 << index;
-    chunks.difference(packing, code, previous);
+    const bits = packing.usesDifferences ? differenceBits(code - previous) : -1;
+    if (bits >= 0 && tailStart < 0 && headWidth + differenceWidth(bits) <= maxHeadBits) {
+      head |= bits << headWidth;
+      headWidth += differenceWidth(bits);
+    } else {
+      if (tailStart < 0) tailStart = chunks.length;
+      writeChange(chunks, packing, code, bits);
+    }
   }
+  notes[note] = mask;
+  notes[note + headOffset] = head | (1 << headWidth);
+  notes[note + tailStartOffset] = tailStart;
+  notes[note + tailLengthOffset] = tailStart < 0 ? 0 : chunks.length - tailStart;
   return mask;
+}
+
+function writeChange(out: BitWriter, packing: Packing, code: number, difference: number): void {
+  if (difference < 0) out.replacement(packing, code);
+  else out.bits(difference, differenceWidth(difference));
+}
+
+/** Writes the changes that a note tells of, without their mask. */
+export function writeNoted(out: BitWriter, chunks: BitWriter, notes: readonly number[], note: number): void {
+  const head = notes[note + headOffset] as number;
+  const width = 31 - Math.clz32(head);
+  out.bits(head ^ (1 << width), width);
+  out.copy(chunks, notes[note + tailStartOffset] as number, notes[note + tailLengthOffset] as number);
 }
 
 export function eraseStamps(cells: number[], base: number, fieldCount: number): void {

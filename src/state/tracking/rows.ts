@@ -7,11 +7,15 @@ import type { Commit, StateNode } from "./node.ts";
 import {
   dirtyCell,
   eraseStamps,
+  headOffset,
   maskSince,
+  numbersPerNote,
   placedAtCell,
   type RowHost,
   rowLength,
   sealRow,
+  tailLengthOffset,
+  writeNoted,
   writeReplacements,
   writeRow,
   zeroCells,
@@ -23,10 +27,6 @@ import type { Walk } from "./walk.ts";
 const justPlaced = 1 << maxPackedFields;
 const vacant = Number.POSITIVE_INFINITY;
 
-/** A note is a row's mask, the start and the length of its chunk, and a copy of that chunk's first bits. */
-const numbersPerNote = 4;
-const headBits = 24;
-
 /**
  * The packed fields of all the structs in one map or set, side by side, one row for each slot. This is the hot
  * path: entities that only move are assigned, sealed and sent without their nodes or entries being read, so a
@@ -34,9 +34,9 @@ const headBits = 24;
  */
 export class Rows implements RowHost {
   readonly cells: number[] = zeroCells(0);
-  private readonly table: StateNode;
-  private readonly packings: readonly Packing[];
-  private readonly stride: number;
+  declare private readonly table: StateNode;
+  declare private readonly packings: readonly Packing[];
+  declare private readonly stride: number;
   private readonly touched = new SlotSet();
   /** The rows whose codes changed in the table's last commit, and a note of how, by slot. */
   private readonly moved = new SlotSet();
@@ -49,7 +49,8 @@ export class Rows implements RowHost {
   }
 
   rowTouched(row: number): void {
-    this.touched.add(row);
+    // `place` has made sure that the word exists.
+    (this.touched.words[row >> 5] as number) |= 1 << row;
     if (!this.table.isTouched) this.table.touch();
   }
 
@@ -79,12 +80,18 @@ export class Rows implements RowHost {
   }
 
   seal(commit: Commit): void {
+    const { cells, notes, packings, stride } = this;
     const { words } = this.touched;
     const movedWords = this.moved.words;
     for (let index = 0; index < words.length; index++) {
       let moved = 0;
       for (let rest = words[index] as number; rest !== 0; rest &= rest - 1) {
-        if (this.sealOne(index * 32 + lowestBit(rest), commit)) moved |= rest & -rest;
+        const row = (index << 5) | lowestBit(rest);
+        const base = row * stride;
+        const dirty = (cells[base + dirtyCell] as number) | 0;
+        const mask = sealRow(cells, base, dirty & ~justPlaced, packings, commit, notes, row * numbersPerNote);
+        if (dirty >= justPlaced) cells[base + placedAtCell] = commit.number;
+        else if (mask !== 0) moved |= 1 << row;
       }
       words[index] = 0;
       movedWords[index] = moved;
@@ -97,37 +104,16 @@ export class Rows implements RowHost {
 
   /** Writes the changed rows that the viewer holds: all of them, or those in `held`. */
   writeMoved(walk: Walk, held: SlotSet | undefined): boolean {
-    const series = new SeriesWriter(walk.out);
-    if (!walk.isInStep) this.writeCatchUp(walk, series, held);
-    else if (this.table.changedAt > walk.baseline) this.copyChunks(walk, series, held ?? this.moved);
-    return series.end();
+    if (this.table.changedAt <= walk.baseline) return new SeriesWriter(walk.out).end();
+    return walk.isInStep ? this.copyNotes(walk, held ?? this.moved) : this.writeCatchUp(walk, held);
   }
 
-  private sealOne(row: number, commit: Commit): boolean {
-    const { cells, notes } = this;
-    const { chunks } = commit;
-    const base = row * this.stride;
-    const dirty = (cells[base + dirtyCell] as number) | 0;
-    const start = chunks.length;
-    const mask = sealRow(cells, base, dirty & ~justPlaced, this.packings, commit);
-    if (dirty >= justPlaced) {
-      cells[base + placedAtCell] = commit.number;
-      return false;
-    }
-    const length = chunks.length - start;
-    const note = row * numbersPerNote;
-    notes[note] = mask;
-    notes[note + 1] = start;
-    notes[note + 2] = length;
-    notes[note + 3] = chunks.bitsAt(start, Math.min(length, headBits));
-    return mask !== 0;
-  }
-
-  private copyChunks({ out, chunks }: Walk, series: SeriesWriter, held: SlotSet): void {
+  private copyNotes({ out, chunks }: Walk, held: SlotSet): boolean {
     const { notes } = this;
     const movedWords = this.moved.words;
     const heldWords = held.words;
     const wordCount = Math.min(movedWords.length, heldWords.length);
+    const series = new SeriesWriter(out);
     let previousMask = 0;
     for (let index = 0; index < wordCount; index++) {
       for (
@@ -135,23 +121,26 @@ export class Rows implements RowHost {
         rest !== 0;
         rest &= rest - 1
       ) {
-        const row = index * 32 + lowestBit(rest);
+        const row = (index << 5) | lowestBit(rest);
         const note = row * numbersPerNote;
         const mask = notes[note] as number;
-        const length = notes[note + 2] as number;
-        series.add(row);
-        if (mask === previousMask && length <= headBits) {
-          out.bits(((notes[note + 3] as number) << 1) | 1, length + 1);
+        if (mask === previousMask && notes[note + tailLengthOffset] === 0) {
+          const head = notes[note + headOffset] as number;
+          const width = 31 - Math.clz32(head);
+          series.addWith(row, ((head ^ (1 << width)) << 1) | 1, width + 1);
         } else {
+          series.add(row);
           out.mask(mask, previousMask, this.packings.length);
-          out.copy(chunks, notes[note + 1] as number, length);
+          writeNoted(out, chunks, notes, note);
           previousMask = mask;
         }
       }
     }
+    return series.end();
   }
 
-  private writeCatchUp({ out, baseline }: Walk, series: SeriesWriter, held: SlotSet | undefined): void {
+  private writeCatchUp({ out, baseline }: Walk, held: SlotSet | undefined): boolean {
+    const series = new SeriesWriter(out);
     const { cells, packings, stride } = this;
     const rowCount = cells.length / stride;
     const rows = held ?? SlotSet.covering(rowCount);
@@ -165,5 +154,6 @@ export class Rows implements RowHost {
       writeReplacements(out, cells, row * stride, packings, mask);
       previousMask = mask;
     }
+    return series.end();
   }
 }

@@ -14,10 +14,10 @@ import { type Commit, StateNode, unsealed } from "./node.ts";
 import {
   dirtyCell,
   eraseStamps,
-  initializeField,
   maskSince,
   type RowHost,
   sealRow,
+  writeNoted,
   writeReplacements,
   writeRow,
   zeroCells,
@@ -30,17 +30,15 @@ const noCells = /* @__PURE__ */ zeroCells(0);
 
 export class StructNode extends StateNode implements RowHost {
   live: object;
-  readonly blueprint: Blueprint;
-  readonly layout: Layout;
-  readonly loose: readonly Holding[];
+  declare readonly blueprint: Blueprint;
+  declare readonly layout: Layout;
+  declare readonly loose: readonly Holding[];
   /** The struct's own row. It is empty while the struct is in `home`. */
   cells: number[];
   /** The table's rows, while the struct has one of them. They then seal and send its packed fields. */
   private home: Rows | undefined = undefined;
-  /** The fields of its own row whose codes changed in commit `changedAt`, and where that commit encoded them. */
-  private mask = 0;
-  private chunkStart = 0;
-  private chunkLength = 0;
+  /** How its own row changed in commit `changedAt`. */
+  private note: number[] | undefined = undefined;
   /** The last commit in which anything changed in a loose field. */
   private looseAt: number = unsealed;
   private owner: string | undefined = undefined;
@@ -52,10 +50,7 @@ export class StructNode extends StateNode implements RowHost {
     this.blueprint = blueprint;
     this.layout = layout;
     this.cells = blueprint.cells.slice();
-    for (const field of layout.packed) {
-      const value = field.readFrom(input, undefined);
-      if (value !== undefined) initializeField(this.cells, field, value);
-    }
+    blueprint.fill(this.cells, input);
     this.loose = layout.loose.length === 0 ? noHoldings : this.takeLoose(input, intake);
     this.live = new blueprint.Live(this);
   }
@@ -124,9 +119,16 @@ export class StructNode extends StateNode implements RowHost {
 
   seal(commit: Commit): void {
     if (this.home === undefined) {
-      this.chunkStart = commit.chunks.length;
-      this.mask = sealRow(this.cells, 0, (this.cells[dirtyCell] as number) | 0, this.layout.packings, commit);
-      this.chunkLength = commit.chunks.length - this.chunkStart;
+      this.note ??= [0, 0, 0, 0];
+      sealRow(
+        this.cells,
+        0,
+        (this.cells[dirtyCell] as number) | 0,
+        this.layout.packings,
+        commit,
+        this.note,
+        0,
+      );
     }
     this.isTouched = false;
     this.changedAt = commit.number;
@@ -179,10 +181,10 @@ export class StructNode extends StateNode implements RowHost {
 
   private writePacked({ out, chunks, baseline, isInStep }: Walk): boolean {
     const { packings } = this.layout;
-    const hasChunk = isInStep && this.changedAt > baseline;
-    const mask = hasChunk ? this.mask : maskSince(this.cells, 0, packings.length, baseline);
+    const note = isInStep && this.changedAt > baseline ? this.note : undefined;
+    const mask = note?.[0] ?? maskSince(this.cells, 0, packings.length, baseline);
     out.bits(mask, packings.length);
-    if (hasChunk) out.copy(chunks, this.chunkStart, this.chunkLength);
+    if (note) writeNoted(out, chunks, note, 0);
     else writeReplacements(out, this.cells, 0, packings, mask);
     return mask !== 0;
   }

@@ -109,7 +109,7 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     this.newest = entry;
     this.entries.set(key, entry);
     this.slots[slot] = entry;
-    this.touchedSlots.add(slot);
+    this.touchSlot(slot);
     return entry;
   }
 
@@ -124,7 +124,7 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     if (entry.addedAt !== unsealed) {
       this.vacatedAt[slot] = unsealed;
       this.removedAt = unsealed;
-      this.touchedSlots.add(slot);
+      this.touchSlot(slot);
     }
     this.forget(entry);
     entry.release();

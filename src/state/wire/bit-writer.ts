@@ -8,7 +8,7 @@ const usualSlabBytes = 16_384;
 const largestKeptSlabBytes = 262_144;
 /** Keeps every bit position a 32-bit integer. */
 const largestSlabBytes = 2 ** 28 - 1;
-/** Room at a slab's end for a store that starts at its limit, and for one float after that. */
+/** Room at a slab's end for two stores that start at its limit, and for one float after that. */
 const slackBytes = 16;
 
 const utf8 = /* @__PURE__ */ new TextEncoder();
@@ -16,7 +16,8 @@ const utf8 = /* @__PURE__ */ new TextEncoder();
 /** Writes values of any width, lowest bit first. */
 export class BitWriter {
   private bytes = new Uint8Array(firstSlabBytes);
-  private view = new DataView(this.bytes.buffer);
+  private buffer = this.bytes.buffer;
+  private view = new DataView(this.buffer);
   /** In bits from the start of the slab, as are the next two. */
   private position = 0;
   private start = 0;
@@ -35,7 +36,7 @@ export class BitWriter {
   /** Gives what has been written. Those bytes are never written again. */
   finish(): Uint8Array {
     this.align();
-    const written = new Uint8Array(this.view.buffer, this.start >>> 3, this.length >>> 3);
+    const written = new Uint8Array(this.buffer, this.start >>> 3, this.length >>> 3);
     this.start = this.position;
     if (this.bytes.length > largestKeptSlabBytes) this.moveTo(usualSlabBytes);
     return written;
@@ -70,6 +71,28 @@ export class BitWriter {
     }
   }
 
+  /** `count(value, order)` and then `bits(payload, payloadWidth)`, for little more than the cost of one. */
+  countAndBits(value: number, order: number, payload: number, payloadWidth: number): void {
+    const { position, view } = this;
+    const shifted = value + (1 << order);
+    const width = 31 - Math.clz32(shifted);
+    const zeros = width - order;
+    if (position > this.limit || zeros + width >= maxBitsAtOnce) {
+      this.count(value, order);
+      this.bits(payload, payloadWidth);
+      return;
+    }
+    const used = position & 7;
+    const code = (((shifted ^ (1 << width)) << 1) | 1) << zeros;
+    const first = (view.getUint8(position >> 3) & ((1 << used) - 1)) | (code << used);
+    const middle = (position + zeros + 1 + width) | 0;
+    // The bits of `first` that fall in the byte where the payload starts.
+    const carried = (first >>> ((middle & ~7) - (position & ~7))) & ((1 << (middle & 7)) - 1);
+    view.setInt32(position >> 3, first, true);
+    view.setInt32(middle >> 3, carried | (payload << (middle & 7)), true);
+    this.position = (middle + payloadWidth) | 0;
+  }
+
   /** A slot or a serial number, which takes one bit when it follows `previous`. */
   serial(value: number, previous: number): void {
     if (this.flag(value === previous + 1)) return;
@@ -88,18 +111,6 @@ export class BitWriter {
     this.code(packing, code);
   }
 
-  /** A changed number, for a reader who holds `previous`. */
-  difference(packing: Packing, code: number, previous: number): void {
-    const difference = code - previous;
-    if (packing.usesDifferences && difference >= -2048 && difference < 2048) {
-      const zigzag = (difference << 1) ^ (difference >> 31);
-      const sizeClass = (31 - Math.clz32(zigzag | 1)) >>> 2;
-      this.bits((zigzag << 2) | sizeClass, 6 + 4 * sizeClass);
-    } else {
-      this.replacement(packing, code);
-    }
-  }
-
   /** A change mask, which takes one bit when it repeats. */
   mask(mask: number, previous: number, width: number): void {
     if (mask === previous) this.bits(1, 1);
@@ -107,7 +118,7 @@ export class BitWriter {
   }
 
   /** Reads back `count` written bits, at most `maxBitsAtOnce`, from the one at `from`. */
-  bitsAt(from: number, count: number): number {
+  private bitsAt(from: number, count: number): number {
     const position = this.start + from;
     return (this.view.getInt32(position >>> 3, true) >> (position & 7)) & ((1 << count) - 1);
   }
@@ -204,7 +215,8 @@ export class BitWriter {
     const bytes = new Uint8Array(byteCount);
     bytes.set(this.bytes.subarray(this.start >>> 3, (this.position + 7) >>> 3));
     this.bytes = bytes;
-    this.view = new DataView(bytes.buffer);
+    this.buffer = bytes.buffer;
+    this.view = new DataView(this.buffer);
     this.position = this.length;
     this.start = 0;
     this.limit = (byteCount - slackBytes) * 8;

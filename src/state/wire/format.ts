@@ -15,6 +15,18 @@ export const maxBitsWithoutDifference = 10;
 /** The size class of a changed number that is sent whole. Classes 0 to 2 are differences of 4, 8 and 12 bits. */
 export const wholeClass = 3;
 
+/** A difference between two codes, led by its size class, or -1 if it is too large for one. */
+export function differenceBits(difference: number): number {
+  if (difference < -2048 || difference >= 2048) return -1;
+  const zigzag = (difference << 1) ^ (difference >> 31);
+  return (zigzag << 2) | ((31 - Math.clz32(zigzag | 1)) >> 2);
+}
+
+/** How many bits the result of `differenceBits` takes. */
+export function differenceWidth(bits: number): number {
+  return 6 + 4 * (bits & 3);
+}
+
 /** What happened to a loose field. */
 export const fieldEdit = { cleared: 0, replaced: 1, changedInside: 2 } as const;
 

@@ -5,12 +5,14 @@ import { maxBitsWithoutDifference } from "./format.ts";
  * number type, so the loops that encode them see one shape, however many types a game has.
  */
 export class Packing {
-  readonly isFloat: boolean;
-  readonly bits: number;
-  readonly maxCode: number;
-  readonly usesDifferences: boolean;
-  private readonly min: number;
-  private readonly stepsPerUnit: number;
+  // `declare`, here and in other hot classes, spares a field from starting as undefined. V8 can then store it
+  // unboxed, and fold it into generated code as a constant.
+  declare readonly isFloat: boolean;
+  declare readonly bits: number;
+  declare readonly maxCode: number;
+  declare readonly usesDifferences: boolean;
+  declare private readonly min: number;
+  declare private readonly stepsPerUnit: number;
 
   private constructor(isFloat: boolean, bits: number, min: number, step: number, maxCode: number) {
     this.isFloat = isFloat;
