@@ -63,7 +63,9 @@ test("the page keeps a player's seat, and says why when it ends", async () => {
   // The cellar holds no seats, so a drop there is final, and the page presses Play by itself.
   await press(page, "cellar");
   await shows(page, "This place has no client.ts");
+  const seatLookup = page.waitForResponse("**/api/seat");
   await sockets.at(-1)?.close();
+  expect(await (await seatLookup).json()).toMatchObject({ error: { code: "seat-lost" } });
   await shows(page, "Welcome");
 
   // A window that this one opens inherits its storage, as a duplicated tab does.
@@ -71,7 +73,8 @@ test("the page keeps a player's seat, and says why when it ends", async () => {
   await page.evaluate("void open(location.href)");
   await shows(await opening, "Welcome");
   await shows(page, "You are playing somewhere else");
-  expect(complaints).toEqual([]);
+  // The browser logs the answer that said that the seat was lost.
+  expect(complaints.filter((text) => !text.includes("status of 404"))).toEqual([]);
 });
 
 test("the page runs each place's script, and copes with those that are absent or broken", async () => {
