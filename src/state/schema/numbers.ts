@@ -1,6 +1,6 @@
 import { limits } from "../../core/limits.ts";
 import { describeValue } from "../../core/storable.ts";
-import { Packing } from "../wire/packing.ts";
+import { Packing, stepsBetween } from "../wire/packing.ts";
 import { FieldType } from "./field-type.ts";
 import type { LeafShapes } from "./inference.ts";
 import { expected, invalidSchema, type Refusal } from "./refusal.ts";
@@ -72,7 +72,7 @@ export class EnumType<Value extends string = string> extends NumberType<Value> {
     if (!Array.isArray(values) || values.length === 0 || values.length > limits.enumValues) {
       throw invalidSchema(`t.enum needs a list of 1 to ${limits.enumValues} names`);
     }
-    super(Packing.steps(0, 1, values.length - 1));
+    super(Packing.steps(0, values.length - 1, 1));
     this.values = [...values];
     this.cells = new Map(this.values.map((value, cell) => [value, cell]));
     this.values.forEach((value, cell) => {
@@ -101,9 +101,10 @@ export class IntegerType extends NumberType<number> {
 
   constructor(bits: 8 | 16 | 32, signed: boolean) {
     const min = signed ? -(2 ** (bits - 1)) : 0;
-    super(Packing.steps(min, 1, 2 ** bits - 1));
+    const max = min + 2 ** bits - 1;
+    super(Packing.steps(min, max, 1));
     this.min = min;
-    this.max = min + 2 ** bits - 1;
+    this.max = max;
   }
 
   protected get accepts(): string {
@@ -166,10 +167,10 @@ export class FixedType extends NumberType<number> {
     if (![min, max, step, 1 / step].every(Number.isFinite) || min >= max || step <= 0) {
       throw invalidSchema(`${call} needs finite numbers: a minimum, a greater maximum and a step above 0`);
     }
-    // The allowance keeps a rounding error in the division from adding a step.
-    const steps = Math.max(1, Math.ceil((max - min) / step - 1e-6));
-    if (steps >= 2 ** 32) throw invalidSchema(`${call} has over 2^32 steps; widen the step or use t.float64`);
-    super(Packing.steps(min, step, steps));
+    if (stepsBetween(min, max, step) >= 2 ** 32) {
+      throw invalidSchema(`${call} has over 2^32 steps; widen the step or use t.float64`);
+    }
+    super(Packing.steps(min, max, step));
     this.min = min + 0;
     this.max = max + 0;
     this.step = step;

@@ -12,26 +12,35 @@ export class Packing {
   declare readonly maxCode: number;
   declare readonly usesDifferences: boolean;
   declare private readonly min: number;
+  declare private readonly max: number;
   declare private readonly stepsPerUnit: number;
 
-  private constructor(isFloat: boolean, bits: number, min: number, step: number, maxCode: number) {
-    this.isFloat = isFloat;
-    this.bits = bits;
-    this.maxCode = maxCode;
-    this.usesDifferences = !isFloat && bits > maxBitsWithoutDifference;
+  private constructor(floatBits: number | undefined, min: number, max: number, step: number) {
+    this.isFloat = floatBits !== undefined;
+    this.maxCode = stepsBetween(min, max, step);
+    this.bits = floatBits ?? 32 - Math.clz32(this.maxCode);
+    this.usesDifferences = !this.isFloat && this.bits > maxBitsWithoutDifference;
     this.min = min;
+    this.max = max;
     this.stepsPerUnit = 1 / step;
   }
 
-  static steps(min: number, step: number, maxCode: number): Packing {
-    return new Packing(false, 32 - Math.clz32(maxCode), min, step, maxCode);
+  static steps(min: number, max: number, step: number): Packing {
+    return new Packing(undefined, min, max, step);
   }
 
   static float(bits: 32 | 64): Packing {
-    return new Packing(true, bits, 0, 1, 0);
+    return new Packing(bits, 0, 0, 1);
   }
 
   toCode(cell: number): number {
-    return this.isFloat ? cell : ((cell - this.min) * this.stepsPerUnit + 0.5) >>> 0;
+    if (this.isFloat) return cell;
+    // A value clamped to the maximum must read as the maximum, even when the last step is a short one.
+    return cell < this.max ? ((cell - this.min) * this.stepsPerUnit + 0.5) >>> 0 : this.maxCode;
   }
+}
+
+/** The last step may be short. The allowance keeps a rounding error in the division from adding one. */
+export function stepsBetween(min: number, max: number, step: number): number {
+  return min === max ? 0 : Math.max(1, Math.ceil((max - min) / step - 1e-6));
 }
