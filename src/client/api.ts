@@ -28,7 +28,10 @@ export interface ConnectOptions {
    */
   readonly remember?: boolean | undefined;
   readonly transport?: "auto" | "websocket" | undefined;
-  /** Awaited before the player enters any place, while their seat waits: load that place's assets here. */
+  /**
+   * Awaited before each attempt to enter a place, while the player's seat waits: load that place's assets
+   * here. If it rejects, Play rejects and a move ends as "lost".
+   */
   readonly prepare?: ((destination: Destination) => unknown) | undefined;
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { PlayhallError } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
 import { collect, startHall } from "../testing/test-support/harness.ts";
 
@@ -124,4 +125,25 @@ test("a refused send that nobody listens for is reported rather than lost", asyn
   (await join("Ada")).place.send("add", {});
   await game.advance(0.05);
   expect(game.errors).toMatchObject([{ stack: expect.stringContaining("amount: is missing") }]);
+});
+
+test("a move is announced before the catalog answers, and nobody enters a place unprepared", async () => {
+  const { game, join, history } = await startHall();
+  let failures = 2;
+  const prepare = ({ placeId }) => {
+    if (placeId === "arena" && failures-- > 0) throw new PlayhallError("unreachable", "No assets yet");
+    history.push(`prepared ${placeId}`);
+  };
+  const ada = await join("Ada", { prepare });
+  const moving = collect(ada.moving);
+  ada.first.ended.on(() => ada.network.goOffline());
+
+  await game.servers()[0].teleport(ada.playerId, "arena");
+  await game.advance(1);
+  expect(moving).toEqual([{ placeId: "arena" }]);
+  ada.network.goOnline();
+  await game.until(ada.moved.next());
+
+  expect(history.slice(-3)).toEqual(["prepared arena", "Ada joined arena", "Ada arrived arena"]);
+  expect(moving).toHaveLength(1);
 });

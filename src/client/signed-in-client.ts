@@ -147,16 +147,22 @@ export class SignedInClient implements Client {
     // A player who was teleported while offline learns of it here, from where their seat now is.
     const isReturn = ({ address }: Directions): boolean =>
       !from.place.end && address === from.directions.address;
-    let announced: string | undefined;
-    const beforeEntering = async (directions: Directions): Promise<void> => {
-      const { placeId } = directions;
-      if (isReturn(directions) || announced === placeId) return;
-      announced = placeId;
+    let isAnnounced = false;
+    const announce = (placeId: string): void => {
+      if (isAnnounced) return;
+      isAnnounced = true;
       from.place.finish({ reason: "moved", message: "You were moved" });
       this.moving.emit({ placeId });
-      await this.#prepare?.({ placeId });
+    };
+    const beforeEntering = async (directions: Directions): Promise<void> => {
+      if (isReturn(directions)) return;
+      announce(directions.placeId);
+      await this.#prepare?.({ placeId: directions.placeId });
     };
 
+    // A `moving` handler may press Play, which must find this journey recorded.
+    await Promise.resolve();
+    if (from.place.end?.placeId !== undefined) announce(from.place.end.placeId);
     const entry = await this.#navigator.goToSeat(from.directions.gameId, seconds, beforeEntering, signal);
     this.#journey = undefined;
     if (isReturn(entry.directions)) {
