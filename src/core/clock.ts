@@ -1,3 +1,6 @@
+import { PlayhallError } from "./errors.ts";
+import { describeValue } from "./storable.ts";
+
 export type Cancel = () => void;
 
 /** The only way that logic learns the time or waits. All values are seconds. */
@@ -27,6 +30,12 @@ export const systemClock: Clock = {
     return () => clearTimeout(timer);
   },
 };
+
+/** @throws `invalid-argument` */
+export function checkSeconds(seconds: number): void {
+  if (Number.isFinite(seconds) && seconds >= 0) return;
+  throw new PlayhallError("invalid-argument", `Expected 0 or more seconds, got ${describeValue(seconds)}`);
+}
 
 export function sleep(clock: Clock, seconds: number): Promise<void> {
   return new Promise((resolve) => clock.after(seconds, resolve));

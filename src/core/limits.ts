@@ -43,6 +43,30 @@ export const limits = {
   teleportDataBytes: 16_384,
   kickCharacters: 500,
 
+  // Routines and saves
+  routinesPerServer: 10_000,
+  journalEntries: 100_000,
+  journalWarningEntries: 5000,
+  recordedValueBytes: 1_048_576,
+  swallowedCancellations: 100,
+  checkpointBytes: 67_108_864,
+  checkpointIntervalSeconds: 3600,
+  tagsPerServer: 8,
+  tagsPerPlayer: 256,
+  tagCharacters: 32,
+  saveSeconds: 10,
+  quietSeconds: 1,
+  stragglerSeconds: 5,
+  crashesPerServer: 3,
+  crashMemorySeconds: 3600,
+  solitaryWorkers: 8,
+
+  // Built-in components
+  chatCharacters: 500,
+  chatHistory: 100,
+  chatPerSecond: 1,
+  chatBurst: 10,
+
   // Deadlines
   ticketSeconds: 30,
   arrivalSeconds: 60,

@@ -7,22 +7,34 @@ export const secureRandom: Random = {
   bytes: (count) => crypto.getRandomValues(new Uint8Array(count)),
 };
 
-/** A repeatable stream for tests (Chris Doty-Humphrey's small fast counter generator). Not for secrets. */
+/** Chris Doty-Humphrey's small fast counter generator: repeatable, and not for secrets. */
+export class Sequence {
+  /** Four 32-bit integers. */
+  state: number[];
+
+  constructor(seed: Iterable<number>) {
+    const [a = 0, b = 0, c = 0] = seed;
+    this.state = [a | 0, b | 0, c | 0, 1];
+    // The first outputs still resemble the seed.
+    for (let round = 0; round < 12; round++) this.nextUint32();
+  }
+
+  nextUint32(): number {
+    const { state } = this;
+    const [a = 0, b = 0, c = 0, counter = 0] = state;
+    const result = (a + b + counter) | 0;
+    state[0] = b ^ (b >>> 9);
+    state[1] = (c + (c << 3)) | 0;
+    state[2] = (((c << 21) | (c >>> 11)) + result) | 0;
+    state[3] = (counter + 1) | 0;
+    return result >>> 0;
+  }
+}
+
+/** A repeatable stream for tests. */
 export function seededRandom(seed: number): Random {
-  let a = 0;
-  let b = seed | 0;
-  let c = Math.floor(seed / 2 ** 32) | 0;
-  let counter = 1;
-  const next = (): number => {
-    const result = (a + b + counter++) | 0;
-    a = b ^ (b >>> 9);
-    b = (c + (c << 3)) | 0;
-    c = (((c << 21) | (c >>> 11)) + result) | 0;
-    return result;
-  };
-  // The first outputs still resemble the seed.
-  for (let round = 0; round < 12; round++) next();
-  return { bytes: (count) => Uint8Array.from({ length: count }, () => next() >>> 24) };
+  const sequence = new Sequence([0, seed, Math.floor(seed / 2 ** 32)]);
+  return { bytes: (count) => Uint8Array.from({ length: count }, () => sequence.nextUint32() >>> 24) };
 }
 
 export function randomHex(random: Random, byteCount: number): string {

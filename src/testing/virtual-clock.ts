@@ -1,11 +1,6 @@
 import { setImmediate as settle } from "node:timers/promises";
-import type { Cancel, Clock } from "../core/clock.ts";
-import { PlayhallError } from "../core/errors.ts";
-
-interface Timer {
-  readonly dueMicroseconds: number;
-  readonly callback: () => void;
-}
+import { type Cancel, type Clock, checkSeconds } from "../core/clock.ts";
+import { TimerQueue } from "../core/timer-queue.ts";
 
 const startEpochSeconds = Date.UTC(2030, 0, 1) / 1000;
 
@@ -15,12 +10,11 @@ const toMicroseconds = (seconds: number): number => Math.max(0, Math.ceil(second
 /** A clock that moves only when told to. Between any two timers, all promises that can settle do. */
 export class VirtualClock implements Clock {
   #microseconds = 0;
-  // The next one to fire is last. Of two that are due together, the one set first fires first.
-  readonly #timers: Timer[] = [];
+  readonly #timers = new TimerQueue();
 
   /** How many timers are set. */
   get timerCount(): number {
-    return this.#timers.length;
+    return this.#timers.size;
   }
 
   now(): number {
@@ -32,28 +26,20 @@ export class VirtualClock implements Clock {
   }
 
   after(seconds: number, callback: () => void): Cancel {
-    const timer = { dueMicroseconds: this.#microseconds + toMicroseconds(seconds), callback };
-    this.#timers.splice(this.#firstDueBy(timer.dueMicroseconds), 0, timer);
-    return () => {
-      const index = this.#timers.indexOf(timer, this.#firstDueBy(timer.dueMicroseconds));
-      if (index >= 0) this.#timers.splice(index, 1);
-    };
+    return this.#timers.add(this.#microseconds + toMicroseconds(seconds), callback);
   }
 
   /** Moves on by `seconds`, or less if `isDone` turns true first. Resolves to whether it did. */
   async advance(seconds: number, isDone: () => boolean = () => false): Promise<boolean> {
-    if (!(Number.isFinite(seconds) && seconds >= 0)) {
-      throw new PlayhallError("invalid-argument", `Time moves by 0 or more seconds, not ${seconds}`);
-    }
+    checkSeconds(seconds);
     const end = this.#microseconds + toMicroseconds(seconds);
     for (await settle(); !isDone(); await settle()) {
-      const timer = this.#timers.at(-1);
-      if (!timer || timer.dueMicroseconds > end) {
+      const timer = this.#timers.takeDueBy(end);
+      if (!timer) {
         this.#microseconds = Math.max(this.#microseconds, end);
         return false;
       }
-      this.#timers.pop();
-      this.#microseconds = Math.max(this.#microseconds, timer.dueMicroseconds);
+      this.#microseconds = Math.max(this.#microseconds, timer.dueAt);
       timer.callback();
     }
     return true;
@@ -62,16 +48,5 @@ export class VirtualClock implements Clock {
   /** Moves the time on and fires nothing, as when a process is kept from running. */
   jump(seconds: number): void {
     this.#microseconds += toMicroseconds(seconds);
-  }
-
-  #firstDueBy(dueMicroseconds: number): number {
-    let low = 0;
-    let high = this.#timers.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.#timers[middle] as Timer).dueMicroseconds > dueMicroseconds) low = middle + 1;
-      else high = middle;
-    }
-    return low;
   }
 }

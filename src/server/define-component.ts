@@ -1,0 +1,65 @@
+import type { Cancel } from "../core/clock.ts";
+import { PlayhallError } from "../core/errors.ts";
+import type { Emitter } from "../core/signal.ts";
+import { describeValue } from "../core/storable.ts";
+import type { ComponentFace, RemoteComponent } from "../protocol/component.ts";
+import { type Contract, type DataArgument, defineContract, type EventName, type MessageName } from "../protocol/contract.ts";
+import type { Infer } from "../state/index.ts";
+import type { EmitOptions, Server } from "./api.ts";
+import { checkVersion } from "./define-routine.ts";
+import type { MessageHandler, Routine, Scope } from "./routine-api.ts";
+
+/** What a component's `setup` gets. */
+export interface ComponentContext<C extends Contract = Contract> {
+  readonly server: Server;
+  /** The component's own state. It is saved, and all but its private fields reach clients. */
+  readonly state: Infer<C["state"]>;
+  /** Closes when the component is removed. */
+  readonly scope: Scope;
+  /** Whether `state` came from a save. The game's own state has not been loaded yet. */
+  readonly restored: boolean;
+  handle<Name extends MessageName<C>>(name: Name, handler: MessageHandler<C, Name>): Cancel;
+  emit<Name extends EventName<C>>(name: Name, ...rest: DataArgument<C["events"][Name], [options?: EmitOptions]>): void;
+  /** A signal for the component to offer. What its handlers throw is logged. */
+  signal<Args extends unknown[] = []>(): Emitter<Args>;
+}
+
+export interface ComponentOptions<C extends Contract, Api, ClientApi> {
+  /** What saves and clients call it: letters, digits, `-` and `_`. */
+  readonly name: string;
+  /** 1 by default. */
+  readonly version?: number;
+  /** Routines that it schedules. */
+  readonly routines?: readonly Routine<Contract, never>[];
+  /** Gets its state as plain data when that was saved under an earlier version, and returns or changes it. */
+  migrate?(saved: Record<string, unknown>, fromVersion: number): unknown;
+  /** Runs when it is added and on every restore. Its result is what `server.components.get` gives. */
+  setup(component: ComponentContext<C>): Api;
+  client?(remote: RemoteComponent<C>): ClientApi;
+}
+
+/** A part of a server with its own state, messages, scope and version. */
+export interface Component<C extends Contract = Contract, Api = unknown, ClientApi = unknown>
+  extends ComponentOptions<C, Api, ClientApi>,
+    ComponentFace<C, ClientApi> {
+  readonly kind: "component";
+  readonly version: number;
+}
+
+/** @throws `invalid-argument` or `invalid-schema` */
+export function defineComponent<C extends Contract, Api = void, ClientApi = RemoteComponent<C>>(
+  contract: C,
+  options: ComponentOptions<C, Api, ClientApi>,
+): Component<C, Api, ClientApi> {
+  const { name, version = 1, setup } = options ?? {};
+  if (typeof name !== "string" || !/^[a-z][\w-]*$/i.test(name)) {
+    throw new PlayhallError("invalid-argument", `A component's name is letters, digits, - and _, not ${describeValue(name)}`);
+  }
+  checkVersion(version, `The component "${name}"`);
+  if (typeof setup !== "function") throw new PlayhallError("invalid-argument", `The component "${name}" needs a setup function`);
+  return { ...options, kind: "component", version, contract: defineContract(contract) as C };
+}
+
+export function isComponent(value: unknown): value is Component {
+  return (value as Component | undefined)?.kind === "component";
+}

@@ -1,0 +1,41 @@
+import { PlayhallError } from "../core/errors.ts";
+import type { Sequence } from "../core/random.ts";
+
+/** Random numbers whose sequence is saved with the server. They are not for secrets. */
+export interface GameRandom {
+  /** From 0 up to, but not including, 1. */
+  next(): number;
+  /** A whole number from `min` to `max`, both included. */
+  int(min: number, max: number): number;
+  /** Undefined if there are no items. */
+  pick<T>(items: Iterable<T>): T | undefined;
+  /** A new list of the items, in random order. */
+  shuffle<T>(items: Iterable<T>): T[];
+}
+
+export function createGameRandom(sequence: Sequence, onDraw: () => void): GameRandom {
+  const next = (): number => {
+    onDraw();
+    return (sequence.nextUint32() * 2 ** 21 + (sequence.nextUint32() >>> 11)) / 2 ** 53;
+  };
+  const below = (count: number): number => Math.floor(next() * count);
+  return {
+    next,
+    int(min, max) {
+      if (Number.isSafeInteger(min) && Number.isSafeInteger(max) && min <= max) return min + below(max - min + 1);
+      throw new PlayhallError("invalid-argument", `random.int takes two whole numbers in order, not ${min} and ${max}`);
+    },
+    pick(items) {
+      const list = [...items];
+      return list[below(list.length)];
+    },
+    shuffle<T>(items: Iterable<T>) {
+      const list = [...items];
+      for (let last = list.length - 1; last > 0; last--) {
+        const other = below(last + 1);
+        [list[last], list[other]] = [list[other] as T, list[last] as T];
+      }
+      return list;
+    },
+  };
+}

@@ -1,0 +1,132 @@
+import type { Cancel } from "../core/clock.ts";
+import type { Signal } from "../core/signal.ts";
+import type { AnswerSchema, Contract, MessageName, PhaseOf, Received, Sent } from "../protocol/contract.ts";
+import type { Lifetime } from "../routines/lifetime.ts";
+import type { Player, Server } from "./api.ts";
+
+/** What a routine's generator function returns. Annotate helpers with it. */
+export type Steps<Result = void> = Generator<unknown, Result, unknown>;
+
+/** Does nothing until it is given to `yield*`, which gives its result. */
+export interface Operation<Result> {
+  [Symbol.iterator](): Steps<Result>;
+}
+
+/** An operation that can also be one branch of `run.first`. */
+export interface Wait<Result> extends Operation<Result> {
+  readonly wait: object;
+}
+
+export type RoutineBody<C extends Contract = Contract, Args extends unknown[] = [], Result = unknown> = (
+  run: Run<C>,
+  server: Server<C>,
+  ...args: Args
+) => Steps<Result>;
+
+/** A generator that can be saved in mid-run and resumed. */
+export interface Routine<C extends Contract = Contract, Args extends unknown[] = [], Result = unknown> {
+  readonly kind: "routine";
+  readonly name: string;
+  readonly version: number;
+  body(run: Run<C>, server: Server<C>, ...args: Args): Steps<Result>;
+}
+
+export interface WaitForOptions<Args extends unknown[], Taken> {
+  /** Firings for which this is false are passed over. */
+  readonly where?: (...args: Args) => unknown;
+  /** Picks the storable value that the wait gives. It runs once, and never in a replay. */
+  readonly take?: (...args: Args) => Taken;
+  /** Seconds after which the wait gives undefined. */
+  readonly timeout?: number;
+}
+
+type Untimed = { readonly timeout?: undefined };
+type MessageArgs<C extends Contract, Name extends MessageName<C>> = [player: Player, data: Received<C["messages"][Name]>];
+type MessageTaken<C extends Contract, Name extends MessageName<C>> = { playerId: string; data: Received<C["messages"][Name]> };
+
+type Winner<Branches> = {
+  [Name in keyof Branches]: { winner: Name; value: Branches[Name] extends Wait<infer Result> ? Result : never };
+}[keyof Branches];
+
+/**
+ * A routine's operations. A restore runs the routine again from the top, and each operation that had
+ * finished gives its recorded result at once. Code outside them runs again.
+ */
+export interface Run<C extends Contract = Contract> {
+  /** Closes when this routine, nested routine or lap ends. Listeners put on it outside steps survive a restore. */
+  readonly scope: Scope<C>;
+
+  /** Runs `work` once, however often the routine is restored, and gives a copy of its storable result. */
+  step<Result>(work: () => Result): Operation<Result>;
+  step<Result>(label: string, work: () => Result): Operation<Result>;
+
+  /** Waits on the server's own time. `onEntry` gets the seconds left, at first and after every restore. */
+  delay(seconds: number, onEntry?: (remaining: number) => unknown): Wait<void>;
+
+  /** Waits for a signal to fire. With no `take` it gives true. */
+  waitFor<Args extends unknown[], Taken = true>(signal: Signal<Args>, options?: WaitForOptions<Args, Taken> & Untimed): Wait<Taken>;
+  waitFor<Args extends unknown[], Taken = true>(signal: Signal<Args>, options: WaitForOptions<Args, Taken>): Wait<Taken | undefined>;
+  /** Waits for a client's message. Its handler, if it has one, runs too. */
+  waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(message: Name, options?: WaitForOptions<MessageArgs<C, Name>, Taken> & Untimed): Wait<Taken>;
+  waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(message: Name, options: WaitForOptions<MessageArgs<C, Name>, Taken>): Wait<Taken | undefined>;
+
+  untilCancelled(): Wait<never>;
+
+  /** Waits for whichever branch ends first, and gives its name and its result. */
+  first<Branches extends Record<string, Wait<unknown>>>(branches: Branches): Operation<Winner<Branches>>;
+
+  /**
+   * Does outside work, and waits for it. `work` begins only once `input` is saved, and after a crash it is
+   * called again with the same input and key. It is carried through even if the routine is cancelled.
+   */
+  effect<Input, Result>(label: string, input: Input, work: (input: Input, key: string) => Result): Operation<Awaited<Result>>;
+
+  /** Runs a listed routine inside this one. Once it has returned, only its result is kept. */
+  call<Args extends unknown[], Result>(routine: Routine<C, Args, Result>, ...args: Args): Operation<Result>;
+
+  /** Repeats `lap` until it returns something other than undefined. Only the present lap is kept. */
+  loop<Result>(lap: (count: number) => Steps<Result>): Operation<Exclude<Result, undefined | void>>;
+
+  /** Changes the phase later in this tick. The last request wins. It needs no `yield*`. */
+  requestPhase(phase: PhaseOf<C>): void;
+}
+
+export type MessageHandler<C extends Contract, Name extends MessageName<C>> = (
+  player: Player,
+  data: Received<C["messages"][Name]>,
+) => Sent<AnswerSchema<C, Name>> | Promise<Sent<AnswerSchema<C, Name>>>;
+
+export type ScheduleArguments<Args extends unknown[]> = [] extends Args
+  ? [options?: { readonly after?: number; readonly args?: Args }]
+  : [options: { readonly after?: number; readonly args: Args }];
+
+/** What can be started on a scope, or on the server, whose own scope lasts for ever. Each returns its cancel. */
+export interface ScopedWork<C extends Contract = Contract> {
+  /**
+   * Handles a message. The handler gets validated data, and its result answers `ask`. To refuse a message,
+   * throw a `PlayhallError` with a code of your own. Of several handlers, the newest that is active runs.
+   *
+   * @throws `unknown-message` if the contract does not list `name`.
+   */
+  handle<Name extends MessageName<C>>(name: Name, handler: MessageHandler<C, Name>): Cancel;
+  /** Calls `handler` once, on the server's own time. It is not saved: for that, schedule a routine. */
+  after(seconds: number, handler: () => unknown): Cancel;
+  /** Calls `handler` again and again, on the server's own time, at most once a tick. */
+  every(seconds: number, handler: () => unknown): Cancel;
+  /**
+   * Starts a routine in the first tick that is `after` seconds away. It is saved, with its storable `args`.
+   *
+   * @throws `unknown-routine` if the place does not list it.
+   */
+  schedule<Args extends unknown[]>(routine: Routine<C, Args>, ...options: ScheduleArguments<Args>): Cancel;
+}
+
+/** Owns listeners and scheduled work, and ends them together. */
+export interface Scope<C extends Contract = Contract> extends ScopedWork<C> {
+  readonly lifetime: Lifetime;
+  readonly isOpen: boolean;
+  on<Args extends unknown[]>(signal: Signal<Args>, handler: (...args: Args) => unknown): Cancel;
+  /** Runs when the scope closes, but not when its server stops. */
+  onClose(handler: () => unknown): Cancel;
+  close(): void;
+}
