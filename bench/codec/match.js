@@ -1,11 +1,13 @@
-// Plays one workload on one codec. The suite loads a copy of this module for each codec, so that its loops see
-// one kind of entity, as a game's do.
+// Plays one workload on one codec.
 import { cpuMicroseconds } from "../measure.js";
 import { Script, step, worldSize } from "./workloads.js";
 
+// V8 does not treat an import as a constant, and would box every clamped number.
+const edge = worldSize;
+
 function clamp(value) {
   if (value < 0) return 0;
-  if (value > worldSize) return worldSize;
+  if (value > edge) return edge;
   return value;
 }
 

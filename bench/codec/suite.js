@@ -1,31 +1,34 @@
-import { costResult, interleave, median } from "../measure.js";
-import { colyseus } from "./colyseus.js";
-import { playhall } from "./playhall.js";
+import { costResult, interleave, median, startContender } from "../measure.js";
 import { workloads } from "./workloads.js";
 
 export const names = workloads.map(({ name }) => name);
 
-export async function run(chosen) {
-  const codecs = [playhall, colyseus("float32"), colyseus("quantized")];
-  const drivers = await Promise.all(codecs.map((_, copy) => import(`./match.js?${copy}`)));
-  for (const codec of codecs) codec.warmUp();
+/** Playhall, then Colyseus with each of its two ways to send a position. */
+const codecs = ["playhall", "float32", "quantized"];
 
-  return workloads
-    .filter(({ name }) => chosen.includes(name))
-    .flatMap((workload) => {
-      console.error(`Measuring ${workload.name}`);
-      const matches = codecs.map((codec, copy) => new drivers[copy].Match(codec, workload));
-      const samples = interleave(matches, { warmUpRounds: 2, rounds: 9 }, (match) => match.round());
-      const result = (measure, unit, choosePeer) => {
-        const [ours, float32, quantized] = samples.map((rounds) =>
-          median(rounds.map((round) => round[measure])),
-        );
-        return costResult(`${workload.name}.${measure}`, ours, choosePeer(float32, quantized), unit);
-      };
-      return [
-        result("encode", "µs", Math.min),
-        result("decode", "µs", Math.min),
-        result("bytes", "bytes", (_float32, quantized) => quantized),
-      ];
-    });
+async function measure(name) {
+  console.error(`Measuring ${name}`);
+  const contenders = codecs.map((codec) =>
+    startContender(new URL("contender.js", import.meta.url), [codec, name]),
+  );
+  try {
+    const samples = await interleave(contenders, { warmUpRounds: 6, rounds: 21 }, ({ ask }) => ask("round"));
+    const result = (cost, unit, choosePeer) => {
+      const [ours, float32, quantized] = samples.map((rounds) => median(rounds.map((round) => round[cost])));
+      return costResult(`${name}.${cost}`, ours, choosePeer(float32, quantized), unit);
+    };
+    return [
+      result("encode", "µs", Math.min),
+      result("decode", "µs", Math.min),
+      result("bytes", "bytes", (_float32, quantized) => quantized),
+    ];
+  } finally {
+    for (const contender of contenders) contender.stop();
+  }
+}
+
+export async function run(chosen) {
+  const results = [];
+  for (const name of chosen) results.push(...(await measure(name)));
+  return results;
 }

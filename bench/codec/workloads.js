@@ -4,12 +4,12 @@ export const poses = ["idle", "walk", "run", "jump", "hit", "dead"];
 
 /** `ticks` is the length of one round, chosen so that the faster side still takes some milliseconds. */
 export const workloads = [
-  { name: "all-move", entities: 100, moving: 100, ticks: 3000 },
-  { name: "tenth-move", entities: 1000, moving: 100, ticks: 2000 },
-  { name: "sparse", entities: 10_000, moving: 100, ticks: 1000 },
-  { name: "churn", entities: 1000, replaced: 20, ticks: 1000 },
-  { name: "snapshot", entities: 1000, isSnapshot: true, ticks: 60 },
-  { name: "views", entities: 1000, moving: 1000, clients: 100, seen: 100, ticks: 20 },
+  { name: "all-move", entities: 100, moving: 100, ticks: 1000 },
+  { name: "tenth-move", entities: 1000, moving: 100, ticks: 700 },
+  { name: "sparse", entities: 10_000, moving: 100, ticks: 700 },
+  { name: "churn", entities: 1000, replaced: 20, ticks: 400 },
+  { name: "snapshot", entities: 1000, isSnapshot: true, ticks: 30 },
+  { name: "views", entities: 1000, moving: 1000, clients: 100, seen: 100, ticks: 10 },
 ];
 
 /** Draws everything that a workload does. Each side has its own copy, and so gets the same draws. */

@@ -187,7 +187,8 @@ export class FixedType extends NumberType<number> {
 
   toCell(value: unknown): number {
     const isInside = typeof value === "number" && value > this.min && value < this.max;
-    return isInside && !this.exact ? value + 0 : this.adjust(value);
+    // The unary plus tells the optimizer that both results are numbers, so that neither is boxed.
+    return isInside && !this.exact ? value + 0 : +this.adjust(value);
   }
 
   private adjust(value: unknown): number {

@@ -106,10 +106,11 @@ export function sealRow(
   let head = 0;
   let headWidth = 0;
   let tailStart = -1;
-  cells[base + dirtyCell] = 0;
+  cells[base] = 0;
+
   for (let rest = dirty; rest !== 0; rest &= rest - 1) {
-    const index = lowestBit(rest);
-    const at = base + valueCell(index);
+    const index = 31 - Math.clz32(rest & -rest);
+    const at = base + headerCells + index * cellsPerField;
     const packing = packings[index] as Packing;
     const code = packing.toCode(cells[at] as number);
     const previous = cells[at + codeOffset] as number;
@@ -118,9 +119,10 @@ export function sealRow(
     cells[at + stampOffset] = number;
     mask |= 1 << index;
     const bits = packing.usesDifferences ? differenceBits(code - previous) : -1;
-    if (bits >= 0 && tailStart < 0 && headWidth + differenceWidth(bits) <= maxHeadBits) {
+    const width = headWidth + differenceWidth(bits);
+    if (bits >= 0 && tailStart < 0 && width <= maxHeadBits) {
       head |= bits << headWidth;
-      headWidth += differenceWidth(bits);
+      headWidth = width;
     } else {
       if (tailStart < 0) tailStart = chunks.length;
       writeChange(chunks, packing, code, bits);

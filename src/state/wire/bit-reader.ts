@@ -5,8 +5,8 @@ import type { Packing } from "./packing.ts";
 const largestKeptBytes = 65_536;
 /** Room after a patch for a load that starts at its end, and for one float after that. */
 const slackBytes = 16;
-/** Below this, a loop beats the call into `TextDecoder`. */
-const shortTextBytes = 32;
+/** Below this, `shortText` beats the call into `TextDecoder`. */
+const shortTextBytes = 49;
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -103,10 +103,18 @@ export class BitReader {
     return this.code(packing);
   }
 
-  private shortText(index: number, length: number): string {
-    const units = new Array<number>(length);
-    for (let offset = 0; offset < length; offset++) units[offset] = this.view.getUint8(index + offset);
-    return String.fromCharCode.apply(null, units);
+  /** One call with a fixed count of arguments makes a flat string faster than any loop. Slack covers the excess. */
+  private shortText(at: number, length: number): string {
+    const a = this.view.getInt32(at, true);
+    const b = this.view.getInt32(at + 4, true);
+    const c = this.view.getInt32(at + 8, true);
+    // biome-ignore format: a word to a line
+    const twelve = String.fromCharCode(
+      a & 127, (a >> 8) & 127, (a >> 16) & 127, (a >> 24) & 127,
+      b & 127, (b >> 8) & 127, (b >> 16) & 127, (b >> 24) & 127,
+      c & 127, (c >> 8) & 127, (c >> 16) & 127, (c >> 24) & 127,
+    );
+    return length <= 12 ? twelve.substring(0, length) : twelve + this.shortText(at + 12, length - 12);
   }
 
   /** The next `maxBitsAtOnce` bits at least. Those past the end are junk, which `skip` keeps from being used. */
