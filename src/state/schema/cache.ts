@@ -3,7 +3,8 @@
  * A frozen `host` works too, but pays every time.
  */
 export function cachedOn<T>(host: object, key: symbol, make: () => T): T {
-  if (Object.hasOwn(host, key)) return (host as Record<symbol, T>)[key] as T;
+  const known = (host as Record<symbol, T | undefined>)[key];
+  if (known !== undefined) return known;
   const value = make();
   Reflect.defineProperty(host, key, { value });
   return value;

@@ -18,6 +18,7 @@ import {
   valueCell,
   zeroCells,
 } from "./row.ts";
+import { type SealRow, sealerOf } from "./seal-row.ts";
 import { StructNode } from "./struct-node.ts";
 
 const hostKey = Symbol("host");
@@ -141,6 +142,7 @@ export class Blueprint {
   readonly point: Accessors["point"];
   /** Sets the packed fields that `input` gives in a new row. */
   readonly fill: Accessors["fill"];
+  readonly sealRow: SealRow;
   /** The row of a struct whose packed fields all have their defaults. */
   readonly cells: number[];
 
@@ -154,6 +156,7 @@ export class Blueprint {
     this.Live = Live;
     this.point = point;
     this.fill = fill;
+    this.sealRow = sealerOf(type.layout, codec);
     const { prototype } = this.Live;
     for (const { name } of type.layout.fields) Object.defineProperty(prototype, name, { enumerable: true });
     Object.defineProperty(prototype, "toJSON", { value: toJSON });

@@ -166,6 +166,22 @@ describe.each(codecs)("with the %s codec, live state", (codec) => {
     expectOrder([2, 3, 0]);
   });
 
+  test("keeps structs' identity when a map is assigned with its items under each other's keys", () => {
+    const { state, join, ada } = withAda();
+    const bo = present(state.fighters.set("bo", { x: 2 }).get("bo"));
+    const client = join();
+    state.fighters = new Map([
+      ["ada", bo],
+      ["bo", ada],
+      ["cy", ada],
+    ]);
+    client.sync();
+    ada.x = 7;
+    client.sync();
+    expect([...state.fighters.values()].map((fighter) => [ada, bo].indexOf(fighter))).toEqual([1, 0, -1]);
+    expect([...client.state.fighters.values()].map(({ x }) => x)).toEqual([2, 7, 1]);
+  });
+
   test("leaves a replaced collection with the items it had, as JavaScript does", () => {
     const { state, ada } = withAda();
     state.items.push({ name: "a" });

@@ -47,7 +47,7 @@ export class MapNode extends TableNode {
   }
 
   set(key: string, input: unknown): void {
-    const entry = this.entries.get(key);
+    const entry = this.find(key);
     try {
       if (entry === undefined) {
         checkKey(key);
@@ -77,19 +77,17 @@ export class MapNode extends TableNode {
     return () => {
       const keys = given.map(([key]) => key);
       const kept = this.keepInOrder(keys);
-      const isSame = (index: number): boolean => {
-        const { node, value } = this.entries.get(keys[index]) as TableEntry;
-        return (node ?? value) === taken[index];
-      };
+      const replaced = [...kept.entries()].filter(
+        ([index, { node, value }]) => (node ?? value) !== taken[index],
+      );
       // All are released before any is held, because an item may be moving from one key to another.
-      const replaced = keys.slice(0, kept).flatMap((_, index) => (isSame(index) ? [] : [index]));
-      for (const index of replaced) this.entries.get(keys[index])?.release();
-      for (const index of replaced) {
-        const entry = this.entries.get(keys[index]) as TableEntry;
+      for (const [, entry] of replaced) entry.release();
+      for (const [index, entry] of replaced) {
         entry.hold(taken[index], this, entry.slot);
         this.noteReplaced(entry);
       }
-      for (let index = kept; index < keys.length; index++) this.append(keys[index] as string, taken[index]);
+      for (let index = kept.length; index < keys.length; index++)
+        this.append(keys[index] as string, taken[index]);
       this.touch();
     };
   }
@@ -129,6 +127,10 @@ export class MapNode extends TableNode {
     const changed = this.writeChangedInside(walk, slots, sight.held, owner, handedOver);
     const entered = sight.isEdited ? this.writeEntering(walk, sight, owner) : walk.out.flag(false);
     return left || replaced || moved || changed || entered;
+  }
+
+  protected liveValueOf(key: unknown): unknown {
+    return this.live.get(key as string);
   }
 
   protected forget(entry: TableEntry): void {

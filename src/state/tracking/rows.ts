@@ -1,27 +1,26 @@
 import type { Layout } from "../schema/layout.ts";
 import type { BitWriter } from "../wire/bit-writer.ts";
-import { maxPackedFields } from "../wire/format.ts";
+import { firstGapOrder, maxPackedFields, nextGapOrder } from "../wire/format.ts";
 import type { Packing } from "../wire/packing.ts";
 import { SeriesWriter } from "../wire/series.ts";
 import type { Commit, StateNode } from "./node.ts";
 import {
-  dirtyCell,
   eraseStamps,
-  headOffset,
   maskSince,
-  numbersPerNote,
-  placedAtCell,
   type RowHost,
+  rowHeader,
   rowLength,
-  sealRow,
-  tailLengthOffset,
-  writeNoted,
   writeReplacements,
   writeRow,
   zeroCells,
 } from "./row.ts";
-import { lowestBit, SlotSet } from "./slot-set.ts";
+import { noteLayout, type SealRow, sealerOf, writeNoted } from "./seal-row.ts";
+import { SlotSet } from "./slot-set.ts";
 import type { Walk } from "./walk.ts";
+
+// V8 folds a module's own constants into its loops, but loads imported ones every time.
+const { dirty: dirtyCell, placedAt: placedAtCell } = rowHeader;
+const { length: numbersPerNote, head: headOffset, tailLength: tailLengthOffset } = noteLayout;
 
 /** Set in `dirty` from a struct's arrival until the next commit, which sends it whole. */
 const justPlaced = 1 << maxPackedFields;
@@ -37,6 +36,7 @@ export class Rows implements RowHost {
   declare private readonly table: StateNode;
   declare private readonly packings: readonly Packing[];
   declare private readonly stride: number;
+  declare private readonly sealRow: SealRow;
   private readonly touched = new SlotSet();
   /** The rows whose codes changed in the table's last commit, and a note of how, by slot. */
   private readonly moved = new SlotSet();
@@ -46,6 +46,7 @@ export class Rows implements RowHost {
     this.table = table;
     this.packings = layout.packings;
     this.stride = rowLength(layout);
+    this.sealRow = sealerOf(layout, table.codec);
   }
 
   rowTouched(row: number): void {
@@ -80,16 +81,17 @@ export class Rows implements RowHost {
   }
 
   seal(commit: Commit): void {
-    const { cells, notes, packings, stride } = this;
+    const { cells, notes, sealRow, stride } = this;
     const { words } = this.touched;
     const movedWords = this.moved.words;
     for (let index = 0; index < words.length; index++) {
       let moved = 0;
       for (let rest = words[index] as number; rest !== 0; rest &= rest - 1) {
-        const row = (index << 5) | lowestBit(rest);
+        const row = (index << 5) | (31 - Math.clz32(rest & -rest));
         const base = row * stride;
         const dirty = (cells[base + dirtyCell] as number) | 0;
-        const mask = sealRow(cells, base, dirty & ~justPlaced, packings, commit, notes, row * numbersPerNote);
+        cells[base + dirtyCell] = 0;
+        const mask = sealRow(cells, base, dirty & ~justPlaced, commit, notes, row * numbersPerNote);
         if (dirty >= justPlaced) cells[base + placedAtCell] = commit.number;
         else if (mask !== 0) moved |= 1 << row;
       }
@@ -113,7 +115,9 @@ export class Rows implements RowHost {
     const movedWords = this.moved.words;
     const heldWords = held.words;
     const wordCount = Math.min(movedWords.length, heldWords.length);
-    const series = new SeriesWriter(out);
+    // A `SeriesWriter` in all but name: this loop runs for every entity that every viewer sees.
+    let previousRow = -1;
+    let order = firstGapOrder;
     let previousMask = 0;
     for (let index = 0; index < wordCount; index++) {
       for (
@@ -121,22 +125,29 @@ export class Rows implements RowHost {
         rest !== 0;
         rest &= rest - 1
       ) {
-        const row = (index << 5) | lowestBit(rest);
+        const row = (index << 5) | (31 - Math.clz32(rest & -rest));
         const note = row * numbersPerNote;
         const mask = notes[note] as number;
-        if (mask === previousMask && notes[note + tailLengthOffset] === 0) {
-          const head = notes[note + headOffset] as number;
-          const width = 31 - Math.clz32(head);
-          series.addWith(row, ((head ^ (1 << width)) << 1) | 1, width + 1);
-        } else {
-          series.add(row);
-          out.mask(mask, previousMask, this.packings.length);
-          writeNoted(out, chunks, notes, note);
-          previousMask = mask;
-        }
+        const head = notes[note + headOffset] as number;
+        const headWidth = 31 - Math.clz32(head);
+        const gap = row - previousRow;
+        const isShort = mask === previousMask && notes[note + tailLengthOffset] === 0;
+        out.countAndBits(
+          gap,
+          order,
+          isShort ? ((head ^ (1 << headWidth)) << 1) | 1 : 0,
+          isShort ? headWidth + 1 : 0,
+        );
+        order = nextGapOrder(order, gap);
+        previousRow = row;
+        if (isShort) continue;
+        out.mask(mask, previousMask, this.packings.length);
+        writeNoted(out, chunks, notes, note);
+        previousMask = mask;
       }
     }
-    return series.end();
+    out.count(0, order);
+    return previousRow >= 0;
   }
 
   private writeCatchUp({ out, baseline }: Walk, held: SlotSet | undefined): boolean {

@@ -15,14 +15,12 @@ export class SetNode extends TableNode {
   private namesGiven = 0;
 
   add(input: unknown): void {
-    if (this.entries.has(input)) return;
+    if (this.live.has(input)) return;
     try {
       this.checkRoom();
-      const taken = Intake.run(this.codec, (intake) =>
-        intake.takeAt(this.entries.size, this.type.item, input),
-      );
+      const taken = Intake.run(this.codec, (intake) => intake.takeAt(this.live.size, this.type.item, input));
       // Rounding can turn a new number into one that is already here.
-      if (this.entries.has(taken)) return;
+      if (this.live.has(taken)) return;
       this.append(taken);
     } catch (thrown) {
       throw explain(thrown, this.path);
@@ -37,7 +35,7 @@ export class SetNode extends TableNode {
     });
     return () => {
       const distinct = [...new Set(taken)];
-      for (const item of distinct.slice(this.keepInOrder(distinct.map(keyOf)))) this.append(item);
+      for (const item of distinct.slice(this.keepInOrder(distinct.map(keyOf)).length)) this.append(item);
       this.touch();
     };
   }
@@ -49,6 +47,10 @@ export class SetNode extends TableNode {
 
   pathTo(_slot: number, child: StateNode): string {
     return `${this.path}[${[...this.live].indexOf(child.live)}]`;
+  }
+
+  protected liveValueOf(key: unknown): unknown {
+    return key;
   }
 
   protected forget(entry: TableEntry): void {

@@ -4,7 +4,6 @@ import { required } from "../schema/optional.ts";
 import { explain, pathStep, under } from "../schema/refusal.ts";
 import type { StructType } from "../schema/structs.ts";
 import { fieldEdit } from "../wire/format.ts";
-
 import { SeriesWriter } from "../wire/series.ts";
 import { assign } from "./assign.ts";
 import type { Blueprint } from "./blueprint.ts";
@@ -12,17 +11,16 @@ import { Holding } from "./holding.ts";
 import type { Intake } from "./intake.ts";
 import { type Commit, StateNode, unsealed } from "./node.ts";
 import {
-  dirtyCell,
   eraseStamps,
   maskSince,
   type RowHost,
-  sealRow,
-  writeNoted,
+  rowHeader,
   writeReplacements,
   writeRow,
   zeroCells,
 } from "./row.ts";
 import type { Rows } from "./rows.ts";
+import { writeNoted } from "./seal-row.ts";
 import type { Walk } from "./walk.ts";
 
 const noHoldings: readonly Holding[] = [];
@@ -120,15 +118,15 @@ export class StructNode extends StateNode implements RowHost {
   seal(commit: Commit): void {
     if (this.home === undefined) {
       this.note ??= [0, 0, 0, 0];
-      sealRow(
+      this.blueprint.sealRow(
         this.cells,
         0,
-        (this.cells[dirtyCell] as number) | 0,
-        this.layout.packings,
+        (this.cells[rowHeader.dirty] as number) | 0,
         commit,
         this.note,
         0,
       );
+      this.cells[rowHeader.dirty] = 0;
     }
     this.isTouched = false;
     this.changedAt = commit.number;

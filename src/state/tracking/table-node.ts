@@ -4,7 +4,7 @@ import { checkItemCount } from "../schema/refusal.ts";
 import { StructType } from "../schema/structs.ts";
 import { SeriesWriter } from "../wire/series.ts";
 import { CollectionNode, Entry } from "./collection-node.ts";
-import { type Commit, unsealed } from "./node.ts";
+import { type Commit, nodeOf, unsealed } from "./node.ts";
 import { Rows } from "./rows.ts";
 import type { SlotSet } from "./slot-set.ts";
 import type { Walk } from "./walk.ts";
@@ -22,7 +22,9 @@ export class TableEntry extends Entry {
 
 /** What maps and sets share. An entry keeps its slot for life, and a freed slot is used again. */
 export abstract class TableNode extends CollectionNode<TableEntry> {
-  protected readonly entries: Map<unknown, TableEntry> = new Map();
+  abstract override live: { readonly size: number };
+  /** By key. A table of structs does without, since each struct knows its slot. */
+  private readonly entries: Map<unknown, TableEntry> | undefined;
   private newest: TableEntry | undefined = undefined;
   private readonly freeSlots: number[] = [];
   /**
@@ -37,17 +39,21 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
   constructor(type: CollectionType, codec: CodecKind) {
     super(type, codec);
     this.structRows = type.item instanceof StructType ? new Rows(this, type.item.layout) : undefined;
+    this.entries = this.structRows ? undefined : new Map();
   }
 
   override get rows(): Rows | undefined {
     return this.structRows;
   }
 
+  /** What the live collection would give for `key`, if it has it. */
+  protected abstract liveValueOf(key: unknown): unknown;
+
   /** Takes the entry out of the live value too. */
   protected abstract forget(entry: TableEntry): void;
 
   delete(key: unknown): boolean {
-    const entry = this.entries.get(key);
+    const entry = this.find(key);
     if (entry === undefined) return false;
     this.remove(entry);
     this.touch();
@@ -55,7 +61,7 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
   }
 
   clear(): void {
-    if (this.entries.size === 0) return;
+    if (this.live.size === 0) return;
     while (this.newest !== undefined) this.remove(this.newest);
     this.touch();
   }
@@ -92,8 +98,14 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     return removed || replaced || moved || changed || added;
   }
 
+  protected find(key: unknown): TableEntry | undefined {
+    if (this.entries !== undefined) return this.entries.get(key);
+    const node = nodeOf(this.liveValueOf(key));
+    return node?.parent === this ? this.slots[node.slot] : undefined;
+  }
+
   protected checkRoom(): void {
-    checkItemCount(this.entries.size + 1);
+    checkItemCount(this.live.size + 1);
   }
 
   /** The caller puts the value in the live collection, and then touches this node. */
@@ -107,7 +119,7 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     entry.older = this.newest;
     if (this.newest !== undefined) this.newest.newer = entry;
     this.newest = entry;
-    this.entries.set(key, entry);
+    this.entries?.set(key, entry);
     this.slots[slot] = entry;
     this.touchSlot(slot);
     return entry;
@@ -118,7 +130,7 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     if (older !== undefined) older.newer = newer;
     if (newer !== undefined) newer.older = older;
     else this.newest = older;
-    this.entries.delete(entry.key);
+    this.entries?.delete(entry.key);
     this.slots[slot] = undefined;
     this.freeSlots.push(slot);
     if (entry.addedAt !== unsealed) {
@@ -134,12 +146,12 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
    * Removes every entry except those whose keys begin `keys` in the order that they already have. Clients can
    * only append, so whatever is out of order must go and come again.
    *
-   * @returns how many of `keys` stayed.
+   * @returns the entries that stayed.
    */
-  protected keepInOrder(keys: readonly unknown[]): number {
-    let kept = 0;
-    for (const entry of this.entries.values()) {
-      if (entry.key === keys[kept]) kept++;
+  protected keepInOrder(keys: readonly unknown[]): TableEntry[] {
+    const kept: TableEntry[] = [];
+    for (let entry = this.oldestSince(Number.NEGATIVE_INFINITY); entry !== undefined; entry = entry.newer) {
+      if (entry.key === keys[kept.length]) kept.push(entry);
       else this.remove(entry);
     }
     return kept;
@@ -152,10 +164,16 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     walk.writeItem(this.type.item, entry, entry.owner ?? owner);
   }
 
+  private oldestSince(baseline: number): TableEntry | undefined {
+    let oldest: TableEntry | undefined;
+    for (let entry = this.newest; entry !== undefined && entry.addedAt > baseline; entry = entry.older) {
+      oldest = entry;
+    }
+    return oldest;
+  }
+
   private writeAddedSince(walk: Walk, baseline: number, owner: string | undefined): boolean {
-    let first: TableEntry | undefined;
-    for (let entry = this.newest; entry !== undefined && entry.addedAt > baseline; entry = entry.older)
-      first = entry;
+    const first = this.oldestSince(baseline);
     let previousSlot = -1;
     for (let entry = first; entry !== undefined; entry = entry.newer) {
       this.writeAdded(walk, entry, previousSlot, owner);

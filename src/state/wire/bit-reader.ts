@@ -3,10 +3,16 @@ import { countOrder, maxBitsAtOnce, serialSplit, textForm, wholeClass } from "./
 import type { Packing } from "./packing.ts";
 
 const largestKeptBytes = 65_536;
+/** Keeps every bit position a 32-bit integer. */
+const largestPatchBytes = 2 ** 28;
 /** Room after a patch for a load that starts at its end, and for one float after that. */
 const slackBytes = 16;
 /** Below this, `shortText` beats the call into `TextDecoder`. */
 const shortTextBytes = 49;
+
+// V8 folds a module's own constants into its code, but loads imported ones every time.
+const atOnce = maxBitsAtOnce;
+const whole = wholeClass;
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -24,6 +30,7 @@ export class BitReader {
 
   /** Starts on a copy of `patch`. The copy has slack, so that every read can load a whole word. */
   open(patch: Uint8Array): void {
+    if (patch.length >= largestPatchBytes) throw badPatch("it is too large");
     const needed = patch.length + slackBytes;
     if (needed > this.bytes.length || this.bytes.length > Math.max(largestKeptBytes, needed * 4)) {
       this.bytes = new Uint8Array(needed < largestKeptBytes / 2 ? needed + 1024 : needed);
@@ -53,7 +60,7 @@ export class BitReader {
     const word = this.peek();
     const zeros = 31 - Math.clz32(word & -word);
     const width = zeros + order;
-    if (zeros < 0 || zeros + width >= maxBitsAtOnce) return this.longCount(zeros, order);
+    if (zeros < 0 || zeros + width >= atOnce) return this.longCount(zeros, order);
     this.skip(zeros + 1 + width);
     return ((word >>> (zeros + 1)) & ((1 << width) - 1)) + (1 << width) - (1 << order);
   }
@@ -63,7 +70,7 @@ export class BitReader {
   }
 
   code(packing: Packing): number {
-    if (packing.bits > maxBitsAtOnce) return this.wideCode(packing);
+    if (packing.bits > atOnce) return this.wideCode(packing);
     return checked(packing, this.bits(packing.bits));
   }
 
@@ -73,7 +80,7 @@ export class BitReader {
     const width = 4 + 4 * (word & 3);
     const zigzag = (word >> 2) & ((1 << width) - 1);
     const code = previous + ((zigzag >> 1) ^ -(zigzag & 1));
-    if ((word & 3) === wholeClass || code < 0 || code > packing.maxCode) return this.replacement(packing);
+    if ((word & 3) === whole || code < 0 || code > packing.maxCode) return this.replacement(packing);
     this.skip(2 + width);
     return code;
   }
@@ -119,12 +126,13 @@ export class BitReader {
 
   /** The next `maxBitsAtOnce` bits at least. Those past the end are junk, which `skip` keeps from being used. */
   private peek(): number {
-    return this.view.getInt32(this.position >>> 3, true) >> (this.position & 7);
+    return this.view.getInt32(this.position >> 3, true) >> (this.position & 7);
   }
 
   private skip(count: number): void {
-    this.position += count;
-    if (this.position > this.end) throw badPatch("it ends too soon");
+    const position = this.position + count;
+    if (position > this.end) throw badPatch("it ends too soon");
+    this.position = position;
   }
 
   private skipBytes(count: number): number {

@@ -11,6 +11,9 @@ const largestSlabBytes = 2 ** 28 - 1;
 /** Room at a slab's end for two stores that start at its limit, and for one float after that. */
 const slackBytes = 16;
 
+/** V8 folds a module's own constants into its code, but loads imported ones every time. */
+const atOnce = maxBitsAtOnce;
+
 const utf8 = /* @__PURE__ */ new TextEncoder();
 
 /** Writes values of any width, lowest bit first. */
@@ -63,7 +66,7 @@ export class BitWriter {
     const width = 31 - Math.clz32(shifted);
     const zeros = width - order;
     const rest = shifted ^ (1 << width);
-    if (zeros + width < maxBitsAtOnce) {
+    if (zeros + width < atOnce) {
       this.bits(((rest << 1) | 1) << zeros, zeros + 1 + width);
     } else {
       this.bits(1 << zeros, zeros + 1);
@@ -77,7 +80,7 @@ export class BitWriter {
     const shifted = value + (1 << order);
     const width = 31 - Math.clz32(shifted);
     const zeros = width - order;
-    if (position > this.limit || zeros + width >= maxBitsAtOnce) {
+    if (position > this.limit || zeros + width >= atOnce) {
       this.count(value, order);
       this.bits(payload, payloadWidth);
       return;
@@ -101,7 +104,7 @@ export class BitWriter {
   }
 
   code(packing: Packing, code: number): void {
-    if (packing.bits <= maxBitsAtOnce) this.bits(code, packing.bits);
+    if (packing.bits <= atOnce) this.bits(code, packing.bits);
     else this.wideCode(packing, code);
   }
 

@@ -20,14 +20,6 @@ export class SeriesWriter {
     this.previous = index;
   }
 
-  /** Adds an index and up to `maxBitsAtOnce` bits to follow it. */
-  addWith(index: number, bits: number, width: number): void {
-    const gap = index - this.previous;
-    this.out.countAndBits(gap, this.order, bits, width);
-    this.order = nextGapOrder(this.order, gap);
-    this.previous = index;
-  }
-
   /** Writes an index before it is known whether this viewer has anything to hear about it. */
   propose(index: number): void {
     this.lengthBefore = this.out.length;
