@@ -5,8 +5,8 @@ import { poses, worldSize } from "./workloads.js";
 // With views, the default of 16 KB gives broken state.
 Encoder.BUFFER_SIZE = 4 * 1024 * 1024;
 
-// Colyseus encodes into a buffer that its next tick overwrites. To keep a round's patches without charging it for
-// a copy, each tick is given the next part of this one.
+// Colyseus encodes into a buffer that its next tick overwrites. To keep a round's patches without charging it
+// for a copy, each tick is given the next part of this one.
 const arena = new Uint8Array(32 * 1024 * 1024).fill(1);
 
 /** `numbers` is how positions and velocities travel: "float32" or "quantized". */

@@ -1,4 +1,5 @@
-// One codec in a process of its own, so that it shares neither a heap nor the engine's type feedback with another.
+// One codec in a process of its own, so that it shares neither a heap nor the engine's type feedback with
+// another.
 import { Match } from "./match.js";
 import { workloads } from "./workloads.js";
 

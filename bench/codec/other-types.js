@@ -1,5 +1,5 @@
-// A real game has many types, which keeps an engine from specializing shared code on one. Each codec is run on
-// these six before anything is measured.
+// A real game has many types, which keeps an engine from specializing shared code on one. Each codec is run
+// on these six before anything is measured.
 
 export const otherTypes = {
   bullets: { px: "position", py: "position", damage: "uint8" },

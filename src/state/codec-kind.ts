@@ -29,7 +29,9 @@ export function chooseCodec(wanted: CodecKind | undefined): CodecKind {
   );
 }
 
-/** Runs `source` with `bindings` in scope. Names from a schema reach `source` only through `JSON.stringify`. */
+/**
+ * Runs `source` with `bindings` in scope. Names from a schema reach `source` only through `JSON.stringify`.
+ */
 export function generate<T>(bindings: Readonly<Record<string, unknown>>, source: string): T {
   // Constants rather than parameters, so that the optimizer can fold them.
   const header = `"use strict"; const { ${Object.keys(bindings).join(", ")} } = bindings;`;

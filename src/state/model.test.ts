@@ -36,7 +36,7 @@ const schemas: Record<string, StructType> = {
   "one filtered map": t.struct({ units: t.map(Item, { view: true, owner: "key" }) }),
 };
 
-/** PLAYHALL_FUZZ=50 runs fifty times as many cases, from a new seed. */
+/** PLAYHALL_FUZZ=5 runs five times as many cases, from a new seed. */
 const effort = Number(process.env.PLAYHALL_FUZZ ?? 1);
 const seed = fc.noBias(fc.integer());
 const steps = fc.array(seed, { maxLength: 150, size: "max" });

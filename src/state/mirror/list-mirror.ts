@@ -96,7 +96,10 @@ export class ListMirror extends CollectionMirror {
     return tail;
   }
 
-  /** In an order that can be replayed on a copy: removals from the back, the new order, additions from the front. */
+  /**
+   * In an order that can be replayed on a copy: removals from the back, the new order, additions from the
+   * front.
+   */
   private noteDifferences(start: number, { held, sources }: Tail): void {
     const survivors = sources.filter((source) => source !== fresh);
     const ranks = new Map(survivors.toSorted((a, b) => a - b).map((source, rank) => [source, start + rank]));

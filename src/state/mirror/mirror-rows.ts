@@ -5,8 +5,8 @@ import type { Decoder, ValueReader } from "./node.ts";
 import type { StructMirror, StructReader } from "./struct-mirror.ts";
 
 /**
- * Reads the structs of one map or set, and keeps their codes side by side. This is the hot path: entities that
- * only move are updated without their nodes being read.
+ * Reads the structs of one map or set, and keeps their codes side by side. This is the hot path: entities
+ * that only move are updated without their nodes being read.
  */
 export class MirrorRows implements ValueReader {
   readonly codes: number[] = [];

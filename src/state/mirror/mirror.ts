@@ -19,8 +19,8 @@ export interface Mirror {
   /** Always the same object. Until the first snapshot its collections are empty and its numbers zero. */
   readonly state: object;
   /**
-   * Applies a patch, then runs callbacks. A snapshot is reconciled into the objects that are already here, and
-   * runs callbacks only for what differs.
+   * Applies a patch, then runs callbacks. A snapshot is reconciled into the objects that are already here,
+   * and runs callbacks only for what differs.
    *
    * @throws `bad-data`. Part of the patch may have been applied, so only a snapshot is taken next.
    */
@@ -68,8 +68,8 @@ class StateMirror implements Mirror {
 const readerKeys = { generated: Symbol("generated"), interpreted: Symbol("interpreted") };
 
 /**
- * Makes a client's state from what `describeSchema` gave. Mirrors made from one description object share their
- * compiled code.
+ * Makes a client's state from what `describeSchema` gave. Mirrors made from one description object share
+ * their compiled code.
  *
  * @throws `bad-data` if the description is unusable.
  */

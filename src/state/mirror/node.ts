@@ -32,8 +32,9 @@ export function shown(held: unknown): unknown {
   return held instanceof MirrorNode ? held.value : held;
 }
 
-// A base class that returns its argument makes a subclass add its private fields to that argument. So a mirrored
-// value can lead to its node and still be, to every test and every library, a plain object, array, Map or Set.
+// A base class that returns its argument makes a subclass add its private fields to that argument. So a
+// mirrored value can lead to its node and still be, to every test and every library, a plain object, array,
+// Map or Set.
 class Itself {
   constructor(value: object) {
     // biome-ignore lint/correctness/noConstructorReturn: this is the whole purpose of the class.

@@ -3,8 +3,9 @@ import type { Layout, Properties } from "../schema/layout.ts";
 import type { BitReader } from "../wire/bit-reader.ts";
 
 /**
- * The only code that depends on the codec kind: moving packed fields into a plain object. From `base`, `codes`
- * holds their last codes, apart from the object, so a game that writes to its mirror cannot derail differences.
+ * The only code that depends on the codec kind: moving packed fields into a plain object. From `base`,
+ * `codes` holds their last codes, apart from the object, so a game that writes to its mirror cannot derail
+ * differences.
  */
 export interface PackedAccess {
   /** A new object, with its packed fields read whole and its loose ones undefined. */

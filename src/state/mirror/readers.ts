@@ -14,7 +14,8 @@ import type { Decoder, ValueReader } from "./node.ts";
 import { StructReader } from "./struct-mirror.ts";
 import { TableMirror } from "./table-mirror.ts";
 
-// Bytes and JSON keep the previous object when it is equal, so that identity alone says whether a value changed.
+// Bytes and JSON keep the previous object when it is equal, so that identity alone says whether a value
+// changed.
 
 function readBytes({ input }: Decoder, previous: unknown): Uint8Array {
   const bytes = input.blob();

@@ -60,7 +60,9 @@ export class StructMirror extends MirrorNode {
   declare readonly reader: StructReader;
   declare readonly decoder: Decoder;
   watcher: StructWatcher | undefined = undefined;
-  /** The table's rows, if the struct is in a map or a set. They then read the changes to its packed fields. */
+  /**
+   * The table's rows, if the struct is in a map or a set. They then read the changes to its packed fields.
+   */
   declare readonly rows: MirrorRows | undefined;
   declare readonly base: number;
   declare private readonly codes: number[];

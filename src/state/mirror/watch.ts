@@ -69,7 +69,10 @@ export class StructWatcher {
     return emitter;
   }
 
-  /** Remembers the fields now and compares them after the patch, so that decoding need know nothing of callbacks. */
+  /**
+   * Remembers the fields now and compares them after the patch, so that decoding need know nothing of
+   * callbacks.
+   */
   expectChanges(): void {
     if (this.#isExpecting) return;
     this.#isExpecting = true;

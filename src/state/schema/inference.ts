@@ -106,7 +106,9 @@ export interface MapShapes<T extends Typed> extends Shapes {
 type TypedFields = Readonly<Record<string, Typed>>;
 type Flat<T> = { [K in keyof T]: T[K] } & {};
 
-/** One shape of each field, without those marked `Dropped`, and with those marked `Loose` as optional keys. */
+/**
+ * One shape of each field, without those marked `Dropped`, and with those marked `Loose` as optional keys.
+ */
 type Project<F extends TypedFields, Shape extends keyof Shapes, Dropped, Loose> = Flat<
   { -readonly [K in keyof F as F[K] extends Dropped | Loose ? never : K]: F[K]["~shapes"][Shape] } & {
     -readonly [K in keyof F as F[K] extends Dropped ? never : F[K] extends Loose ? K : never]?:

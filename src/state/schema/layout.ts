@@ -42,8 +42,8 @@ export class Field<T extends FieldType = FieldType> {
 }
 
 /**
- * A struct's fields, sorted by how they are stored and sent. The first public numbers are *packed*: they share
- * one change mask and travel as differences. All others are *loose*: each is addressed by its index.
+ * A struct's fields, sorted by how they are stored and sent. The first public numbers are *packed*: they
+ * share one change mask and travel as differences. All others are *loose*: each is addressed by its index.
  * Private fields come last, so a client works out the same layout without knowing of them.
  */
 export class Layout {

@@ -51,7 +51,8 @@ export interface Audience {
 /**
  * A value in a form that can be compared, with maps and sets as arrays so that their order counts.
  *
- * @param side `"server"` and `"client"` keep all that is there. An audience makes a model into what it is due.
+ * @param side `"server"` and `"client"` keep all that is there. An audience makes a model into what it is
+ * due.
  */
 export function comparable(
   declared: FieldType,

@@ -21,7 +21,8 @@ export function assign(
   const { node } = holding;
   if (node !== undefined && "planRefill" in node && input !== undefined && input !== null) {
     const incoming = nodeOf(input);
-    // Refilled rather than replaced, so that in `list = list.filter(…)` the items that stay are not sent again.
+    // Refilled rather than replaced, so that in `list = list.filter(…)` the items that stay are not sent
+    // again.
     if (incoming === undefined || incoming.parent !== undefined) {
       const collection = node as CollectionNode;
       const refill = Intake.run(parent.codec, (intake) => collection.planRefill(input, intake));

@@ -46,9 +46,13 @@ const mutators: Readonly<Record<string, Mutator>> = {
   copyWithin: /* @__PURE__ */ viaCopy(Array.prototype.copyWithin),
 };
 
-/** The traps of the proxy through which a game uses a list. Reads go straight to a real array of its values. */
+/**
+ * The traps of the proxy through which a game uses a list. Reads go straight to a real array of its values.
+ */
 export class ListTraps implements ProxyHandler<unknown[]> {
-  /** Undefined once the list is retired by an assignment to its field; from then on it is an ordinary array. */
+  /**
+   * Undefined once the list is retired by an assignment to its field; from then on it is an ordinary array.
+   */
   list: ListNode | undefined;
 
   constructor(list: ListNode) {

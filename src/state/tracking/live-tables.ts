@@ -2,8 +2,8 @@ import { nodeKey } from "../schema/links.ts";
 import type { MapNode } from "./map-node.ts";
 import type { SetNode } from "./set-node.ts";
 
-// Real Maps and Sets, so that reading is native. Writing goes through the node, until the collection is retired
-// by an assignment to its field; from then on it is an ordinary one.
+// Real Maps and Sets, so that reading is native. Writing goes through the node, until the collection is
+// retired by an assignment to its field; from then on it is an ordinary one.
 
 export class TrackedMap extends Map<string, unknown> {
   #node: MapNode | undefined;

@@ -34,7 +34,8 @@ export abstract class StateNode implements Link, Parent {
   /** The last commit in which anything in here changed. */
   declare changedAt: number;
 
-  // Assigned here rather than declared with values: an initializer that several subclasses share is slow in V8.
+  // Assigned here rather than declared with values: an initializer that several subclasses share is slow in
+  // V8.
   constructor(codec: CodecKind) {
     this.codec = codec;
     this.parent = undefined;

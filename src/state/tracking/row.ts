@@ -11,8 +11,8 @@ import { lowestBit } from "./slot-set.ts";
 //
 //   dirty | placedAt | value code stamp | value code stamp | …
 //
-// `dirty` has a bit for each field assigned since the last commit. `code` is the value as of that commit, in the
-// form that travels, and `stamp` is the commit that last changed the code. `placedAt` belongs to `Rows`.
+// `dirty` has a bit for each field assigned since the last commit. `code` is the value as of that commit, in
+// the form that travels, and `stamp` is the commit that last changed the code. `placedAt` belongs to `Rows`.
 
 export const rowHeader = { dirty: 0, placedAt: 1 } as const;
 const headerCells = 2;
@@ -59,7 +59,9 @@ export function initializeCell(cells: number[], fieldIndex: number, cell: number
   cells[valueCell(fieldIndex) + codeOffset] = code;
 }
 
-/** The work of a setter. `at` is the field's `valueCell` and `bit` its place in a mask; `dirty` is at `base`. */
+/**
+ * The work of a setter. `at` is the field's `valueCell` and `bit` its place in a mask; `dirty` is at `base`.
+ */
 export function setField(
   host: RowHost,
   row: number,

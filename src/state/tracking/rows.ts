@@ -27,9 +27,9 @@ const justPlaced = 1 << maxPackedFields;
 const vacant = Number.POSITIVE_INFINITY;
 
 /**
- * The packed fields of all the structs in one map or set, side by side, one row for each slot. This is the hot
- * path: entities that only move are assigned, sealed and sent without their nodes or entries being read, so a
- * tick touches one or two cache lines for each.
+ * The packed fields of all the structs in one map or set, side by side, one row for each slot. This is the
+ * hot path: entities that only move are assigned, sealed and sent without their nodes or entries being read,
+ * so a tick touches one or two cache lines for each.
  */
 export class Rows implements RowHost {
   readonly cells: number[] = zeroCells(0);

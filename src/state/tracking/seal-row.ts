@@ -11,8 +11,8 @@ import { codeOffset, stampOffset, valueCell } from "./row.ts";
 //
 //   mask | head | start of tail | length of tail
 //
-// The head is the first bits, held in the note itself with a 1 above them to mark their width. Most entities need
-// no more. The rest are the tail, in the commit's `chunks`.
+// The head is the first bits, held in the note itself with a 1 above them to mark their width. Most entities
+// need no more. The rest are the tail, in the commit's `chunks`.
 
 export const noteLayout = { length: 4, head: 1, tailStart: 2, tailLength: 3 } as const;
 
@@ -30,7 +30,9 @@ export type SealRow = (
   note: number,
 ) => number;
 
-/** Writes one field's change to a tail that starts at `tailStart`, or -1 for a new one, and gives its start. */
+/**
+ * Writes one field's change to a tail that starts at `tailStart`, or -1 for a new one, and gives its start.
+ */
 function extendTail(
   chunks: BitWriter,
   tailStart: number,

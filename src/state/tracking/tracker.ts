@@ -25,8 +25,8 @@ export interface Tracker<S extends StructType = StructType> {
   /** Whether any value, owner or view has changed since the last commit. */
   readonly changed: boolean;
   /**
-   * Gives a struct, and all inside it that has no owner of its own, to a player. With `undefined` it goes back
-   * to the nearest owner above it.
+   * Gives a struct, and all inside it that has no owner of its own, to a player. With `undefined` it goes
+   * back to the nearest owner above it.
    *
    * @throws `invalid-argument` unless `struct` is a live struct.
    */

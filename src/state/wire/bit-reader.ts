@@ -110,7 +110,10 @@ export class BitReader {
     return this.code(packing);
   }
 
-  /** One call with a fixed count of arguments makes a flat string faster than any loop. Slack covers the excess. */
+  /**
+   * One call with a fixed count of arguments makes a flat string faster than any loop. Slack covers the
+   * excess.
+   */
   private shortText(at: number, length: number): string {
     const a = this.view.getInt32(at, true);
     const b = this.view.getInt32(at + 4, true);
@@ -124,7 +127,9 @@ export class BitReader {
     return length <= 12 ? twelve.substring(0, length) : twelve + this.shortText(at + 12, length - 12);
   }
 
-  /** The next `maxBitsAtOnce` bits at least. Those past the end are junk, which `skip` keeps from being used. */
+  /**
+   * The next `maxBitsAtOnce` bits at least. Those past the end are junk, which `skip` keeps from being used.
+   */
   private peek(): number {
     return this.view.getInt32(this.position >> 3, true) >> (this.position & 7);
   }

@@ -12,7 +12,9 @@ export const maxPackedFields = 24;
 /** Codes of up to this many bits are always sent whole: a difference would save nothing. */
 export const maxBitsWithoutDifference = 10;
 
-/** The size class of a changed number that is sent whole. Classes 0 to 2 are differences of 4, 8 and 12 bits. */
+/**
+ * The size class of a changed number that is sent whole. Classes 0 to 2 are differences of 4, 8 and 12 bits.
+ */
 export const wholeClass = 3;
 
 /** A difference between two codes, led by its size class, or -1 if it is too large for one. */
