@@ -3,10 +3,16 @@ import { countOrder, maxBitsAtOnce, serialSplit, textForm, wholeClass } from "./
 import type { Packing } from "./packing.ts";
 
 const largestKeptBytes = 65_536;
+/** Keeps every bit position a 32-bit integer. */
+const largestPatchBytes = 2 ** 28;
 /** Room after a patch for a load that starts at its end, and for one float after that. */
 const slackBytes = 16;
-/** Below this, a loop beats the call into `TextDecoder`. */
-const shortTextBytes = 32;
+/** Below this, `shortText` beats the call into `TextDecoder`. */
+const shortTextBytes = 49;
+
+// V8 folds a module's own constants into its code, but loads imported ones every time.
+const atOnce = maxBitsAtOnce;
+const whole = wholeClass;
 
 const utf8 = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -24,6 +30,7 @@ export class BitReader {
 
   /** Starts on a copy of `patch`. The copy has slack, so that every read can load a whole word. */
   open(patch: Uint8Array): void {
+    if (patch.length >= largestPatchBytes) throw badPatch("it is too large");
     const needed = patch.length + slackBytes;
     if (needed > this.bytes.length || this.bytes.length > Math.max(largestKeptBytes, needed * 4)) {
       this.bytes = new Uint8Array(needed < largestKeptBytes / 2 ? needed + 1024 : needed);
@@ -53,7 +60,7 @@ export class BitReader {
     const word = this.peek();
     const zeros = 31 - Math.clz32(word & -word);
     const width = zeros + order;
-    if (zeros < 0 || zeros + width >= maxBitsAtOnce) return this.longCount(zeros, order);
+    if (zeros < 0 || zeros + width >= atOnce) return this.longCount(zeros, order);
     this.skip(zeros + 1 + width);
     return ((word >>> (zeros + 1)) & ((1 << width) - 1)) + (1 << width) - (1 << order);
   }
@@ -63,7 +70,7 @@ export class BitReader {
   }
 
   code(packing: Packing): number {
-    if (packing.bits > maxBitsAtOnce) return this.wideCode(packing);
+    if (packing.bits > atOnce) return this.wideCode(packing);
     return checked(packing, this.bits(packing.bits));
   }
 
@@ -73,7 +80,7 @@ export class BitReader {
     const width = 4 + 4 * (word & 3);
     const zigzag = (word >> 2) & ((1 << width) - 1);
     const code = previous + ((zigzag >> 1) ^ -(zigzag & 1));
-    if ((word & 3) === wholeClass || code < 0 || code > packing.maxCode) return this.replacement(packing);
+    if ((word & 3) === whole || code < 0 || code > packing.maxCode) return this.replacement(packing);
     this.skip(2 + width);
     return code;
   }
@@ -103,20 +110,34 @@ export class BitReader {
     return this.code(packing);
   }
 
-  private shortText(index: number, length: number): string {
-    const units = new Array<number>(length);
-    for (let offset = 0; offset < length; offset++) units[offset] = this.view.getUint8(index + offset);
-    return String.fromCharCode.apply(null, units);
+  /**
+   * One call with a fixed count of arguments makes a flat string faster than any loop. Slack covers the
+   * excess.
+   */
+  private shortText(at: number, length: number): string {
+    const a = this.view.getInt32(at, true);
+    const b = this.view.getInt32(at + 4, true);
+    const c = this.view.getInt32(at + 8, true);
+    // biome-ignore format: a word to a line
+    const twelve = String.fromCharCode(
+      a & 127, (a >> 8) & 127, (a >> 16) & 127, (a >> 24) & 127,
+      b & 127, (b >> 8) & 127, (b >> 16) & 127, (b >> 24) & 127,
+      c & 127, (c >> 8) & 127, (c >> 16) & 127, (c >> 24) & 127,
+    );
+    return length <= 12 ? twelve.substring(0, length) : twelve + this.shortText(at + 12, length - 12);
   }
 
-  /** The next `maxBitsAtOnce` bits at least. Those past the end are junk, which `skip` keeps from being used. */
+  /**
+   * The next `maxBitsAtOnce` bits at least. Those past the end are junk, which `skip` keeps from being used.
+   */
   private peek(): number {
-    return this.view.getInt32(this.position >>> 3, true) >> (this.position & 7);
+    return this.view.getInt32(this.position >> 3, true) >> (this.position & 7);
   }
 
   private skip(count: number): void {
-    this.position += count;
-    if (this.position > this.end) throw badPatch("it ends too soon");
+    const position = this.position + count;
+    if (position > this.end) throw badPatch("it ends too soon");
+    this.position = position;
   }
 
   private skipBytes(count: number): number {
