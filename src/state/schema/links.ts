@@ -25,3 +25,9 @@ export function draftLayoutOf(value: object): unknown {
 export function isStateNode(value: unknown): boolean {
   return value !== undefined && linkOf(value)?.live === value;
 }
+
+/** Whether `value` was made by `{ ...struct }` from a struct of the server's state, and so lacks its fields. */
+export function isSpreadStruct(value: unknown): boolean {
+  const link = linkOf(value);
+  return link !== undefined && link.live !== value;
+}

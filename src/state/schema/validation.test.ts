@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { limits } from "../../core/limits.ts";
-import { type FieldType, t, toPublicPlain, trackState } from "../index.ts";
+import { type FieldType, t, toPlainFor, trackState } from "../index.ts";
 import { failure } from "../test-support/client.ts";
 
 const validate = (type: FieldType, input: unknown) => type["~standard"].validate(input);
@@ -59,9 +59,9 @@ describe("as a Standard Schema, a type", () => {
       queue: [{ item: "axe", count: 1, note: "soon" }],
     };
     expect(validate(State, state)).toStrictEqual({ value: plain });
-    expect(toPublicPlain(state)).toStrictEqual(plain);
-    expect(toPublicPlain(state.queue)).toStrictEqual(plain.queue);
-    expect(() => toPublicPlain({})).toThrow(failure("invalid-argument", "not part of a state"));
+    expect(toPlainFor(state, undefined)).toStrictEqual(plain);
+    expect(toPlainFor(state.queue, undefined)).toStrictEqual(plain.queue);
+    expect(() => toPlainFor({}, undefined)).toThrow(failure("invalid-argument", "not part of a state"));
   });
 
   test("treats __proto__ and inherited names as data", () => {

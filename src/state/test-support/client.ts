@@ -15,13 +15,15 @@ export const codecs: readonly CodecKind[] = ["generated", "interpreted"];
 
 /** A viewer and the mirror that its patches go to. */
 export class Client<S extends StructType> {
-  readonly viewer: Viewer;
+  viewer: Viewer;
   readonly mirror: Mirror;
   readonly errors: unknown[] = [];
-  readonly #tracker: Tracker<S>;
+  readonly #playerId: string;
+  #tracker: Tracker<S>;
 
   constructor(schema: S, tracker: Tracker<S>, playerId: string, codec?: CodecKind) {
     const description = JSON.parse(JSON.stringify(describeSchema(schema)));
+    this.#playerId = playerId;
     this.#tracker = tracker;
     this.viewer = tracker.addViewer(playerId);
     this.mirror = createMirror(description, { codec, onError: (error) => this.errors.push(error) });
@@ -37,6 +39,12 @@ export class Client<S extends StructType> {
     const patch = this.viewer.patch();
     if (patch) this.mirror.apply(patch);
     return patch;
+  }
+
+  /** Keeps the mirror, as a client does whose server has restarted. */
+  moveTo(tracker: Tracker<S>): void {
+    this.#tracker = tracker;
+    this.viewer = tracker.addViewer(this.#playerId);
   }
 
   reconnect(): void {

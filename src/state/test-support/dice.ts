@@ -6,8 +6,8 @@ import { BoolType, EnumType, FixedType, FloatType, IntegerType } from "../schema
 import { OptionalType } from "../schema/optional.ts";
 import { StructType as Struct, UnionType } from "../schema/structs.ts";
 
-export const playerIds = ["ada", "bo", "cy"];
-export const mapKeys = [...playerIds, "", "__proto__", "é", "\ud83d", "7"];
+export const playerIds = ["ada", "bo", "cy", "di"];
+export const mapKeys = [...playerIds, "", "__proto__", "é", "\ud83d", "7", "3"];
 const texts = ["", "a", "b", "héllo", "🙂", "\ud83d", "\ufeffmark", "\0", "long ".repeat(20)];
 const fieldNames = ["id", "type", "size", "owner", "parent", "length", "constructor", 'a "b"', "c\\d", "0"];
 
@@ -54,7 +54,8 @@ export class Dice {
 
   struct(depth: number): StructType {
     const field = (): FieldType => {
-      const type = this.#type(depth);
+      const bare = this.#type(depth);
+      const type = this.chance(0.15) ? bare.default(this.value(bare)) : bare;
       return this.chance(0.2) ? type.owner() : this.chance(0.1) ? type.private() : type;
     };
     return t.struct(Object.fromEntries(this.some(6, () => [this.pick(fieldNames), field()])));

@@ -1,4 +1,5 @@
 import { type FieldType, watch } from "../index.ts";
+import { mirrorNodeOf } from "../mirror/node.ts";
 import { type CollectionType, isNodeType, ListType, MapType } from "../schema/collections.ts";
 import type { Properties } from "../schema/layout.ts";
 import { StructType } from "../schema/structs.ts";
@@ -14,6 +15,23 @@ export function shadowOf(declared: FieldType, value: unknown): unknown {
   return type instanceof MapType
     ? shadowMap(item, value as Map<string, unknown>)
     : shadowSet(item, value as Set<unknown>);
+}
+
+/** Every struct and collection at or under a value of a client's state. */
+export function partsOf(value: unknown): object[] {
+  if (!mirrorNodeOf(value)) return [];
+  const children =
+    value instanceof Map || value instanceof Set ? [...value.values()] : Object.values(value as object);
+  return [value as object, ...children.flatMap(partsOf)];
+}
+
+/** How many of `parts` fire `changed` while `work` runs. */
+export function callbacksDuring(parts: readonly object[], work: () => void): number {
+  let count = 0;
+  const stops = parts.map((part) => watch(part).changed.on(() => count++));
+  work();
+  for (const stop of stops) stop();
+  return count;
 }
 
 function check(condition: boolean, fault: string): void {

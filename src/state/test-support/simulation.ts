@@ -1,12 +1,22 @@
-import { deepStrictEqual, strictEqual } from "node:assert";
-import { type CodecKind, type FieldType, type StructType, type Tracker, t, trackState } from "../index.ts";
+import { deepStrictEqual, ok, strictEqual } from "node:assert";
+import {
+  type CodecKind,
+  type FieldType,
+  loadStruct,
+  type StructType,
+  saveStruct,
+  type Tracker,
+  t,
+  trackState,
+  type Viewer,
+} from "../index.ts";
 import { type CollectionType, isNodeType, ListType, MapType, SetType } from "../schema/collections.ts";
 import type { Properties } from "../schema/layout.ts";
 import { isStructLike, StructType as Struct } from "../schema/structs.ts";
 import { Client } from "./client.ts";
 import { Dice, mapKeys, playerIds } from "./dice.ts";
 import { comparable, concrete, type Pair, pairsIn } from "./model.ts";
-import { shadowOf } from "./shadow.ts";
+import { callbacksDuring, partsOf, shadowOf } from "./shadow.ts";
 
 interface Seat {
   readonly playerId: string;
@@ -23,18 +33,22 @@ export class Simulation {
   checks = 0;
   readonly #schema: StructType;
   readonly #clientCodec: CodecKind;
-  readonly #tracker: Tracker;
-  readonly #root: Pair;
+  readonly #serverCodec: CodecKind;
+  #tracker: Tracker;
+  #root: Pair;
   readonly #owners = new WeakMap<object, string>();
   readonly #seats: Seat[] = [];
   /** Structs that were taken out of the state, and may be changed or put back. */
   readonly #detached: Pair[] = [];
   #dice = new Dice(0);
+  /** Whether the tracker has called `onChange` since its last commit. */
+  #hasHeardOfChange = false;
 
   constructor(schema: StructType, serverCodec: CodecKind, clientCodec: CodecKind) {
     this.#schema = schema;
     this.#clientCodec = clientCodec;
-    this.#tracker = trackState(schema, { codec: serverCodec });
+    this.#serverCodec = serverCodec;
+    this.#tracker = this.#newTracker();
     const model = this.#dice.value(schema) as Properties;
     Object.assign(this.#tracker.state, model);
     this.#root = { type: schema, live: this.#tracker.state, model };
@@ -46,12 +60,15 @@ export class Simulation {
     this.#dice = dice;
     const seat = dice.pick(this.#seats);
     const roll = dice.below(100);
+    const before = this.#save();
     if (roll < 60) this.#mutate();
     else if (roll < 72) this.#changeView(seat);
     else if (roll < 77) seat.isStalled = !seat.isStalled;
     else if (roll < 79) seat.client.viewer.reset();
     else if (roll < 82) this.#join();
+    else if (roll < 86) this.#restart();
     else this.#tick();
+    if (roll < 72 && this.#save() !== before) ok(this.#tracker.changed && this.#hasHeardOfChange);
   }
 
   finish(): void {
@@ -59,9 +76,44 @@ export class Simulation {
     this.#tick();
   }
 
+  #newTracker(): Tracker {
+    const onChange = (): void => {
+      this.#hasHeardOfChange = true;
+    };
+    return trackState(this.#schema, { codec: this.#serverCodec, onChange });
+  }
+
+  #viewers(): Map<string, Viewer> {
+    return new Map(this.#seats.map(({ playerId, client }) => [playerId, client.viewer]));
+  }
+
+  #save(): string {
+    return saveStruct(this.#tracker.state, this.#viewers());
+  }
+
+  /** Goes on in a new tracker, from a save. Clients that were up to date must not notice. */
+  #restart(): void {
+    const saved: unknown = JSON.parse(this.#save());
+    const upToDate = this.#seats.filter((seat) => !seat.isStalled).map((seat) => seat.client);
+    for (const client of upToDate) client.sync();
+
+    this.#tracker = this.#newTracker();
+    for (const { client } of this.#seats) client.moveTo(this.#tracker);
+    loadStruct(this.#tracker.state, saved, this.#viewers());
+    this.#root = { ...this.#root, live: this.#tracker.state };
+
+    for (const client of upToDate) {
+      const before = partsOf(client.state);
+      const callbacks = callbacksDuring(before, () => client.sync());
+      strictEqual(callbacks, 0);
+      ok(partsOf(client.state).every((part) => before.includes(part)));
+    }
+    this.#tick();
+  }
+
   #join(): void {
-    if (this.#seats.length === 4) this.#seats.shift()?.client.viewer.remove();
-    const playerId = this.#dice.pick(playerIds);
+    if (this.#seats.length === playerIds.length) this.#seats.shift()?.client.viewer.remove();
+    const playerId = this.#dice.pick(playerIds.filter((id) => !this.#viewers().has(id)));
     const client = new Client(this.#schema, this.#tracker, playerId, this.#clientCodec);
     const shadow = shadowOf(this.#schema, client.state);
     this.#seats.push({ playerId, client, shadow, view: new Set(), isStalled: false });
@@ -70,6 +122,7 @@ export class Simulation {
   #tick(): void {
     const { type, live, model } = this.#root;
     this.#tracker.commit();
+    this.#hasHeardOfChange = false;
     deepStrictEqual(comparable(type, live, "server"), comparable(type, model, "server"));
     for (const { playerId, client, shadow, view, isStalled } of this.#seats) {
       strictEqual(client.viewer.view.size, view.size);

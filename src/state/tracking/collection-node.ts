@@ -15,6 +15,13 @@ export class Entry extends Holding {
   owner: string | undefined = undefined;
 }
 
+/** The numbers by which clients know the items of a list or a set. None is used twice. */
+export interface Numbering {
+  /** In the order of the items. */
+  readonly serials: readonly number[];
+  readonly next: number;
+}
+
 /** What maps, sets and lists share: entries in numbered slots, and knowing which of those changed. */
 export abstract class CollectionNode<E extends Entry = Entry> extends StateNode {
   readonly type: CollectionType;
@@ -30,6 +37,9 @@ export abstract class CollectionNode<E extends Entry = Entry> extends StateNode 
     super(codec);
     this.type = type;
   }
+
+  /** The entries, in the order in which a game meets them. */
+  abstract inOrder(): readonly E[];
 
   /** Checks new contents, and gives the function that puts them in. That function cannot fail. */
   abstract planRefill(input: unknown, intake: Intake): () => void;

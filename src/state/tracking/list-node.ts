@@ -3,7 +3,7 @@ import { isNodeType, itemsOf } from "../schema/collections.ts";
 import { checkItemCount, explain, Refusal, under } from "../schema/refusal.ts";
 import { listStep } from "../wire/format.ts";
 import { assign } from "./assign.ts";
-import { CollectionNode, Entry } from "./collection-node.ts";
+import { CollectionNode, Entry, type Numbering } from "./collection-node.ts";
 import { Intake } from "./intake.ts";
 import { ListTraps } from "./live-list.ts";
 import { type Commit, nodeOf, StateNode, unsealed } from "./node.ts";
@@ -44,6 +44,22 @@ export class ListNode extends CollectionNode<ListEntry> {
   private orderedFrom = 0;
   /** Entries removed since the last commit, by value. One that comes back is, to clients, the same object. */
   private departed: Map<unknown, ListEntry> | undefined = undefined;
+
+  get numbering(): Numbering {
+    return { serials: this.inOrder().map((entry) => entry.serial), next: this.serialsGiven };
+  }
+
+  /** Only for a list that no client has been sent. Items beyond the given serials get new ones. */
+  renumber({ serials, next }: Numbering): void {
+    this.serialsGiven = next;
+    this.inOrder().forEach((entry, index) => {
+      entry.serial = serials[index] ?? this.serialsGiven++;
+    });
+  }
+
+  inOrder(): readonly ListEntry[] {
+    return this.slots as ListEntry[];
+  }
 
   /** Like the array's method, given a range that exists. */
   splice(start: number, count: number, inputs: readonly unknown[]): unknown[] {

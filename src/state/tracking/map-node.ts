@@ -46,6 +46,26 @@ export class MapNode extends TableNode {
     return this.slots[slot]?.value;
   }
 
+  /** The player who owns the item in `slot` by virtue of its key. */
+  ownerAt(slot: number): string | undefined {
+    return this.slots[slot]?.owner;
+  }
+
+  keysIn({ wanted }: Sight): string[] {
+    const keys: string[] = [];
+    for (let slot = wanted.next(0); slot >= 0; slot = wanted.next(slot + 1)) {
+      keys.push((this.slots[slot] as TableEntry).name as string);
+    }
+    return keys;
+  }
+
+  /** Puts those of `keys` that are here first, in that order. */
+  reorder(keys: readonly string[]): void {
+    const ordered = [...keys.filter((key) => this.live.has(key)), ...this.live.keys()];
+    const contents = new Map(ordered.map((key) => [key, this.live.get(key)]));
+    Intake.run(this.codec, (intake) => this.planRefill(contents, intake))();
+  }
+
   set(key: string, input: unknown): void {
     const entry = this.find(key);
     try {

@@ -35,7 +35,7 @@ export class Rows implements RowHost {
   readonly cells: number[] = zeroCells(0);
   declare private readonly table: StateNode;
   declare private readonly packings: readonly Packing[];
-  declare private readonly stride: number;
+  declare readonly stride: number;
   declare private readonly sealRow: SealRow;
   private readonly touched = new SlotSet();
   /** The rows whose codes changed in the table's last commit, and a note of how, by slot. */

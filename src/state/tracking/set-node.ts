@@ -1,9 +1,14 @@
 import { itemsOf } from "../schema/collections.ts";
 import { explain } from "../schema/refusal.ts";
+import { isStructLike } from "../schema/structs.ts";
+import type { Numbering } from "./collection-node.ts";
 import { Intake } from "./intake.ts";
 import { TrackedSet } from "./live-tables.ts";
 import { nodeOf, StateNode } from "./node.ts";
 import { type TableEntry, TableNode } from "./table-node.ts";
+
+/** A name is a serial number, in the base that makes it shortest. */
+const nameRadix = 36;
 
 function keyOf(taken: unknown): unknown {
   return taken instanceof StateNode ? taken.live : taken;
@@ -13,6 +18,24 @@ export class SetNode extends TableNode {
   live: TrackedSet = new TrackedSet(this, []);
   /** Structs have no value to be known by, so each gets a name that is never used again. */
   private namesGiven = 0;
+
+  /** Empty for a set of anything but structs. */
+  get numbering(): Numbering {
+    const named = isStructLike(this.type.item) ? this.inOrder() : [];
+    return {
+      serials: named.map(({ name }) => Number.parseInt(name as string, nameRadix)),
+      next: this.namesGiven,
+    };
+  }
+
+  /** Only for a set that no client has been sent. Items beyond the given serials get new ones. */
+  renumber({ serials, next }: Numbering): void {
+    if (!isStructLike(this.type.item)) return;
+    this.namesGiven = next;
+    this.inOrder().forEach((entry, index) => {
+      entry.name = (serials[index] ?? this.namesGiven++).toString(nameRadix);
+    });
+  }
 
   add(input: unknown): void {
     if (this.live.has(input)) return;
@@ -58,7 +81,7 @@ export class SetNode extends TableNode {
   }
 
   private append(taken: unknown): void {
-    const name = taken instanceof StateNode ? (this.namesGiven++).toString(36) : undefined;
+    const name = taken instanceof StateNode ? (this.namesGiven++).toString(nameRadix) : undefined;
     Set.prototype.add.call(this.live, this.insert(keyOf(taken), name, taken).value);
   }
 }

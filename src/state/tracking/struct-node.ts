@@ -1,3 +1,5 @@
+import { PlayhallError } from "../../core/errors.ts";
+import { describeValue } from "../../core/storable.ts";
 import type { Field, Layout, Properties } from "../schema/layout.ts";
 import type { NumberType } from "../schema/numbers.ts";
 import { required } from "../schema/optional.ts";
@@ -9,12 +11,13 @@ import { assign } from "./assign.ts";
 import type { Blueprint } from "./blueprint.ts";
 import { Holding } from "./holding.ts";
 import type { Intake } from "./intake.ts";
-import { type Commit, StateNode, unsealed } from "./node.ts";
+import { type Commit, nodeOf, StateNode, unsealed } from "./node.ts";
 import {
   eraseStamps,
   maskSince,
   type RowHost,
   rowHeader,
+  valueCell,
   writeReplacements,
   writeRow,
   zeroCells,
@@ -39,7 +42,8 @@ export class StructNode extends StateNode implements RowHost {
   private note: number[] | undefined = undefined;
   /** The last commit in which anything changed in a loose field. */
   private looseAt: number = unsealed;
-  private owner: string | undefined = undefined;
+  /** Its own, from `setOwner`. */
+  owner: string | undefined = undefined;
   private ownerAt = 0;
 
   constructor(blueprint: Blueprint, input: Properties, intake: Intake) {
@@ -78,6 +82,20 @@ export class StructNode extends StateNode implements RowHost {
 
   pointLiveAtRow(): void {
     this.blueprint.point(this.live, this.home ?? this, this.home === undefined ? 0 : this.slot);
+  }
+
+  /** The stored form of a packed field's value. */
+  cellAt(index: number): number {
+    const { cells } = this.home ?? this;
+    return cells[(this.home === undefined ? 0 : this.slot * this.home.stride) + valueCell(index)] as number;
+  }
+
+  /** Moves in the values of a struct of the same type, which is of no use afterwards. */
+  takeFieldsOf(source: StructNode): void {
+    for (const holding of source.loose) holding.release();
+    for (const { name } of this.layout.fields) {
+      (this.live as Properties)[name] = (source.live as Properties)[name];
+    }
   }
 
   rowTouched(): void {
@@ -218,4 +236,12 @@ export class StructNode extends StateNode implements RowHost {
     }
     return series.end();
   }
+}
+
+/** @throws `invalid-argument`, naming `caller`, unless `struct` is a live struct. */
+export function structNodeOf(struct: unknown, caller: string): StructNode {
+  const node = nodeOf(struct);
+  if (node instanceof StructNode) return node;
+  const message = `${caller} takes a struct of the state, not ${describeValue(struct)}`;
+  throw new PlayhallError("invalid-argument", message);
 }

@@ -52,6 +52,12 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
   /** Takes the entry out of the live value too. */
   protected abstract forget(entry: TableEntry): void;
 
+  inOrder(): TableEntry[] {
+    const entries: TableEntry[] = [];
+    for (let entry = this.newest; entry !== undefined; entry = entry.older) entries.push(entry);
+    return entries.reverse();
+  }
+
   delete(key: unknown): boolean {
     const entry = this.find(key);
     if (entry === undefined) return false;
@@ -150,7 +156,7 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
    */
   protected keepInOrder(keys: readonly unknown[]): TableEntry[] {
     const kept: TableEntry[] = [];
-    for (let entry = this.oldestSince(Number.NEGATIVE_INFINITY); entry !== undefined; entry = entry.newer) {
+    for (const entry of this.inOrder()) {
       if (entry.key === keys[kept.length]) kept.push(entry);
       else this.remove(entry);
     }

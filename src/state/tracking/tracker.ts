@@ -7,8 +7,8 @@ import type { StructType } from "../schema/structs.ts";
 import { BitWriter } from "../wire/bit-writer.ts";
 import { enableCreate } from "./blueprint.ts";
 import { Intake } from "./intake.ts";
-import { nodeOf, type Parent } from "./node.ts";
-import { StructNode } from "./struct-node.ts";
+import type { Parent } from "./node.ts";
+import { type StructNode, structNodeOf } from "./struct-node.ts";
 import { PlayerView, type View } from "./view.ts";
 import { Walk } from "./walk.ts";
 
@@ -17,6 +17,8 @@ export interface TrackerOptions {
   readonly codec?: CodecKind | undefined;
   /** Called when `changed` turns true, from inside the assignment. It should only schedule work. */
   readonly onChange?: (() => void) | undefined;
+  /** What the paths in error messages start with. By default, `"state"`. */
+  readonly rootName?: string | undefined;
 }
 
 /** One server's state, and the patches that keep its players in step with it. */
@@ -60,6 +62,7 @@ const nothing = -1;
 class StateTracker<S extends StructType> implements Tracker<S>, Parent {
   readonly state: Infer<S>;
   private readonly root: StructNode;
+  private readonly rootName: string;
   private readonly onChange: (() => void) | undefined;
   private readonly latest = { number: 0, chunks: new BitWriter() };
   private readonly out = new BitWriter();
@@ -73,6 +76,7 @@ class StateTracker<S extends StructType> implements Tracker<S>, Parent {
     this.root = Intake.takeOne(codec, schema, schema.initial) as StructNode;
     this.root.parent = this;
     this.state = this.root.live as Infer<S>;
+    this.rootName = options.rootName ?? "state";
     this.onChange = options.onChange;
     this.commit();
   }
@@ -82,13 +86,7 @@ class StateTracker<S extends StructType> implements Tracker<S>, Parent {
   }
 
   setOwner(struct: object, playerId: string | undefined): void {
-    const node = nodeOf(struct);
-    if (!(node instanceof StructNode)) {
-      throw new PlayhallError(
-        "invalid-argument",
-        `setOwner takes a struct of the state, not ${describeValue(struct)}`,
-      );
-    }
+    const node = structNodeOf(struct, "setOwner");
     if (playerId !== undefined && typeof playerId !== "string") {
       throw new PlayhallError(
         "invalid-argument",
@@ -134,7 +132,7 @@ class StateTracker<S extends StructType> implements Tracker<S>, Parent {
   }
 
   pathTo(): string {
-    return "state";
+    return this.rootName;
   }
 
   private patchFrom(baseline: number, view: PlayerView): Uint8Array | undefined {
@@ -160,15 +158,4 @@ class StateTracker<S extends StructType> implements Tracker<S>, Parent {
  */
 export function trackState<S extends StructType>(schema: S, options: TrackerOptions = {}): Tracker<S> {
   return new StateTracker(schema, options);
-}
-
-/**
- * A struct or collection of the server's state as plain data, without its private fields.
- *
- * @throws `invalid-argument` for anything else.
- */
-export function toPublicPlain(node: object): unknown {
-  const type = nodeOf(node)?.type;
-  if (!type) throw new PlayhallError("invalid-argument", `${describeValue(node)} is not part of a state`);
-  return type.copy(node, "message");
 }

@@ -95,6 +95,7 @@ export class PlayerView implements View {
   }
 
   close(): void {
+    this.clear();
     this.#isClosed = true;
     for (const map of this.#sights.keys()) this.forget(map);
   }
