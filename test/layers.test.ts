@@ -4,7 +4,18 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 
 const nodeLayers = ["entries", "cli", "testing", "fleet", "catalog", "listeners"];
-const portableLayers = ["client", "server", "networks", "protocol", "net", "state", "core"];
+const portableLayers = [
+  "script-api",
+  "components",
+  "client",
+  "server",
+  "routines",
+  "networks",
+  "protocol",
+  "net",
+  "state",
+  "core",
+];
 const layers = [...nodeLayers, ...portableLayers];
 
 const root = fileURLToPath(new URL("../src/", import.meta.url));
@@ -49,5 +60,10 @@ test("only the adapters read the real clock or real randomness", () => {
       .filter(({ text }) => reachesOut.test(text))
       .map(({ file }) => file)
       .sort(),
-  ).toEqual(["core/clock.ts", "core/random.ts"]);
+  ).toEqual([
+    "core/clock.ts",
+    "core/random.ts",
+    "fleet/process/watchdog/thread.ts",
+    "fleet/process/watchdog/watchdog.ts",
+  ]);
 });

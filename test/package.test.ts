@@ -15,9 +15,10 @@ test("each subpath exposes what is meant to be public, and nothing else can be r
     const names = ["playhall", "playhall/shared", "playhall/client", "playhall/testing", "playhall/dist/core/limits.js"];
     const load = (name) => import(name).then(Object.keys, (error) => error.code);
     console.log(JSON.stringify(await Promise.all(names.map(load))));`);
+  const shared = ["PlayhallError", "defineComponent", "defineContract", "t"];
   expect(exported).toEqual([
-    ["PlayhallError", "defineContract", "definePlace", "t"],
-    ["PlayhallError", "defineContract", "t"],
+    [...shared, "definePlace", "defineRoutine"].sort(),
+    shared,
     ["PlayhallError", "connect", "defineClient", "watch"],
     ["createMirror", "describeSchema", "startGame", "trackState"],
     "ERR_PACKAGE_PATH_NOT_EXPORTED",

@@ -2,11 +2,13 @@ import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import type { Random } from "../core/random.ts";
-import type { CatalogApi, FleetLink } from "../protocol/fleet-api.ts";
+import type { CatalogApi, FleetLink, RecoveryApi } from "../protocol/fleet-api.ts";
 import type { Database } from "./database/schema.ts";
 import { createHttpApi } from "./http.ts";
 import { Players } from "./identity/players.ts";
 import { addIdentityRoutes } from "./identity/routes.ts";
+import { Checkpoints } from "./saves/checkpoints.ts";
+import { Recovery } from "./saves/recovery.ts";
 import { Directory } from "./seating/directory.ts";
 import { Reservations } from "./seating/reservations.ts";
 import { addSeatingRoutes } from "./seating/routes.ts";
@@ -25,6 +27,8 @@ export interface CatalogOptions {
 export interface Catalog {
   /** For servers. */
   readonly api: CatalogApi;
+  /** For the fleet. */
+  readonly recovery: RecoveryApi;
   /** For players. */
   readonly http: OpenAPIHono;
   /** What workers check tickets against. */
@@ -37,8 +41,9 @@ export async function openCatalog({ db, fleet, clock, random, log }: CatalogOpti
   const tickets = new TicketIssuer(await loadSecret(db, "tickets", random), clock, random);
   const reservations = new Reservations(await loadSecret(db, "reservations", random), random);
   const seating = new Seating({ fleet, directory, reservations, tickets, random, log });
-  // Whatever is listed ended with the fleet's last run.
-  await directory.clear();
+  const checkpoints = new Checkpoints(db, clock);
+  const recovery = new Recovery(db, log);
+  await recovery.clearLastRun();
 
   const http = createHttpApi(log);
   addIdentityRoutes(http, players);
@@ -46,6 +51,7 @@ export async function openCatalog({ db, fleet, clock, random, log }: CatalogOpti
 
   return {
     http,
+    recovery,
     ticketKey: tickets.publicKey,
     api: {
       identify: (token) => players.identify(token),
@@ -53,7 +59,11 @@ export async function openCatalog({ db, fleet, clock, random, log }: CatalogOpti
       teleport: (teleport) => seating.teleport(teleport),
       seatEnded: (seat) => directory.release([seat]),
       serverClosing: (serverId) => directory.markClosing(serverId),
-      serverClosed: (serverId) => directory.remove(serverId),
+      writeCheckpoints: (writes) => checkpoints.write(writes),
+      serverClosed: (serverId, quarantineReason) =>
+        quarantineReason === undefined
+          ? directory.remove(serverId)
+          : recovery.quarantineCopy(serverId, quarantineReason),
     },
   };
 }

@@ -1,34 +1,28 @@
 import { messageOf } from "../core/errors.ts";
-import { type Loaded, loadGame, watchSources } from "../fleet/games/index.ts";
-import { type Flags, type Running, runFleet, runnableGames } from "./run.ts";
+import { watchSources } from "../fleet/games/index.ts";
+import type { Flags } from "./flags.ts";
+import { type Running, runFleet } from "./run.ts";
 
-export async function dev(dirs: readonly string[], flags: Flags): Promise<void> {
-  const load = () => Promise.all(dirs.map((dir) => loadGame(dir)));
-  const loaded = await load();
-  await runFleet(loaded, { flags }, (running) => reloadOnSave(loaded, load, running));
+export function dev(folders: readonly string[], flags: Flags): Promise<void> {
+  return runFleet("dev", folders, flags, deployOnSave);
 }
 
-async function reloadOnSave(
-  loaded: readonly Loaded[],
-  load: () => Promise<Loaded[]>,
-  { fleet, settings, log, stopRequested }: Running,
-): Promise<void> {
+async function deployOnSave(running: Running): Promise<void> {
+  const { settings, log, stopRequested } = running;
   let reloading = Promise.resolve();
   let isQueued = false;
 
   const reload = async (): Promise<void> => {
     isQueued = false;
     try {
-      const next = await load();
-      watcher.update(next);
-      await fleet.deploy(runnableGames(next, log));
-      log.info({}, "Reloaded");
+      await running.deploy();
     } catch (error) {
       console.error(messageOf(error));
       log.warn({}, "Not reloaded: the last build that worked is still running");
     }
+    watcher.update(running.loaded);
   };
-  const watcher = watchSources(loaded, {
+  const watcher = watchSources(running.loaded, {
     ignore: [settings.data],
     onError: (error) => log.warn({ error: messageOf(error) }, "A folder cannot be watched"),
     onChange() {
@@ -41,5 +35,4 @@ async function reloadOnSave(
 
   await stopRequested;
   watcher.close();
-  await reloading;
 }

@@ -1,43 +1,79 @@
+import { systemClock } from "../core/clock.ts";
 import { defer } from "../core/deferred.ts";
 import { PlayhallError } from "../core/errors.ts";
+import { KeyedLock } from "../core/keyed-lock.ts";
 import type { Log } from "../core/log.ts";
-import { type BuiltGame, formatProblem, type Loaded } from "../fleet/games/index.ts";
+import { type BuiltGame, formatProblem, type Loaded, loadGame, loadPlace } from "../fleet/games/index.ts";
 import { openLog } from "../fleet/log.ts";
-import { type LaunchedFleet, launchFleet } from "../fleet/process/launch.ts";
-import { type FleetSettings, resolveSettings } from "../fleet/settings/index.ts";
-
-export type Flags = Readonly<Record<string, string | undefined>>;
+import { openControlPort } from "../fleet/process/control-port.ts";
+import { launchFleet } from "../fleet/process/launch.ts";
+import type { DeployReport } from "../fleet/rollout.ts";
+import type { FleetSettings } from "../fleet/settings/index.ts";
+import { type Flags, settingsOf } from "./flags.ts";
 
 export interface Running {
-  readonly fleet: LaunchedFleet;
   readonly settings: FleetSettings;
   readonly log: Log;
   /** Resolves on SIGINT or SIGTERM. */
   readonly stopRequested: Promise<void>;
+  /** What was last read from disk, whether or not it could be run. */
+  loaded: readonly Loaded[];
+  /** Reads the games again, from other folders if any are given, and deploys them. */
+  deploy(folders?: readonly string[]): Promise<DeployReport>;
 }
 
 /** What `serve`, `fleet` and `dev` share: start, say so, run `meanwhile`, and stop cleanly on a signal. */
 export async function runFleet(
-  loaded: readonly Loaded[],
-  { flags, isSole = false }: { flags: Flags; isSole?: boolean },
+  command: "serve" | "fleet" | "dev",
+  firstFolders: readonly string[],
+  flags: Flags,
   meanwhile: (running: Running) => Promise<void> = (running) => running.stopRequested,
 ): Promise<void> {
   const stopRequested = stopSignal();
-  const settings = await resolveSettings({ flags, env: process.env, cwd: process.cwd() });
+  const isSole = command === "serve";
+  const load = (folders: readonly string[]) =>
+    Promise.all(folders.map((folder) => (isSole ? loadPlace(folder) : loadGame(folder))));
+  const settings = await settingsOf(flags);
   const log = await openLog(settings.logLevel);
-  const fleet = await launchFleet({ games: runnableGames(loaded, log), settings, isSole, log });
+  const loaded = await load(firstFolders);
+  const games = runnableGames(loaded, log);
+  const fleet = await launchFleet({ games, settings, isSole, restartsOthers: command === "dev", log });
+
+  let currentFolders = firstFolders;
+  const deploying = new KeyedLock();
+  const deploy = (given: readonly string[] = []): Promise<DeployReport> =>
+    deploying.run(["deploy"], async () => {
+      if (isSole && given.length > 1)
+        throw new PlayhallError("invalid-argument", "playhall serve runs one place");
+      const folders = given.length > 0 ? given : currentFolders;
+      running.loaded = await load(folders);
+      const report = await fleet.deploy(runnableGames(running.loaded, log));
+      currentFolders = folders;
+      for (const { saveId: save, placeId: place, reason } of report.stayed) {
+        log.warn({ save, place, reason }, "A server stays on the old build");
+      }
+      log.info({ moved: report.moved, stayed: report.stayed.length, others: report.others }, "Deployed");
+      return report;
+    });
+  const running: Running = { settings, log, stopRequested, loaded, deploy };
+
   try {
-    const running = meanwhile({ fleet, settings, log, stopRequested });
+    const closeControl = await openControlPort(settings.data, {
+      deploy,
+      retrySave: fleet.retrySave,
+      deleteSave: fleet.deleteSave,
+    });
+    const finished = meanwhile(running);
     console.log(`Playhall is ready at ${fleet.url}`);
-    await running;
-    log.info({}, "Stopping");
+    await finished.finally(closeControl);
+    log.info({}, "Stopping once every server has closed or been saved; signal again to stop at once");
   } finally {
     await fleet.stop();
   }
 }
 
 /** Warns of missing places. @throws `invalid-game`, listing every other problem. */
-export function runnableGames(loaded: readonly Loaded[], log: Log): BuiltGame[] {
+function runnableGames(loaded: readonly Loaded[], log: Log): BuiltGame[] {
   const problems = loaded.flatMap((each) => each.problems);
   if (loaded.some(({ game }) => !game)) {
     throw new PlayhallError("invalid-game", [...new Set(problems.map(formatProblem))].join("\n"));
@@ -60,9 +96,17 @@ export function runnableGames(loaded: readonly Loaded[], log: Log): BuiltGame[] 
   return [...games.values()];
 }
 
-// Repeats are ignored, because npm passes on a Ctrl+C that the terminal has already delivered.
+// A repeat that comes at once is the same request: npm passes on a Ctrl+C that the terminal has delivered.
+const echoSeconds = 1;
+
 function stopSignal(): Promise<void> {
   const signalled = defer();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => signalled.resolve());
+  let firstAt: number | undefined;
+  const onSignal = (): void => {
+    firstAt ??= systemClock.now();
+    if (systemClock.now() - firstAt > echoSeconds) process.exit(1);
+    signalled.resolve();
+  };
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, onSignal);
   return signalled.promise;
 }

@@ -1,11 +1,13 @@
 import type { Failure } from "../core/errors.ts";
 import type { Signal } from "../core/signal.ts";
+import type { ComponentFace, RemoteComponent } from "../protocol/component.ts";
 import type {
   AnswerSchema,
   Contract,
   DataArgument,
   EventName,
   MessageName,
+  PhaseOf,
   Received,
 } from "../protocol/contract.ts";
 import type { End } from "../protocol/notes.ts";
@@ -15,6 +17,14 @@ import type { Mirrored } from "../state/index.ts";
 /** Where a player is about to go. */
 export interface Destination {
   readonly placeId: string;
+}
+
+/** What a deploy has changed for a place that the player is in. */
+export interface Update {
+  /** The schema differs, so `state` is a new object: whatever watched the old one hears no more. */
+  readonly hasNewState: boolean;
+  /** `build` differs. */
+  readonly hasNewScript: boolean;
 }
 
 export interface ConnectOptions {
@@ -32,10 +42,10 @@ export interface ConnectOptions {
    * Awaited before each attempt to enter a place, while the player's seat waits: load that place's assets
    * here. If it rejects, Play rejects and a move ends as "lost".
    */
-  readonly prepare?: ((destination: Destination) => unknown) | undefined;
+  readonly prepare?: ((destination: Destination & { readonly build: string }) => unknown) | undefined;
 }
 
-/** The player's stay on one server. It stays valid through reconnects. */
+/** The player's stay on one server. It stays valid through reconnects, restores and moves of the server. */
 export interface Place<C extends Contract = Contract> {
   readonly placeId: string;
   readonly tickRate: number;
@@ -43,12 +53,26 @@ export interface Place<C extends Contract = Contract> {
   /** The server's state, as far as this player may see it. It is changed in place. */
   readonly state: Contract extends C ? Readonly<Record<string, unknown>> : Mirrored<C["state"]>;
   readonly status: "connected" | "reconnecting" | "ended";
+  /** Names the version of the place's client script that goes with this server. */
+  readonly build: string;
+
+  /** Undefined before the server has started, and where it has no phases. */
+  readonly phase: PhaseOf<C> | undefined;
+  readonly phaseChanged: Signal<[phase: PhaseOf<C> | undefined, previous: PhaseOf<C> | undefined]>;
+  readonly paused: boolean;
+  readonly pauseChanged: Signal<[paused: boolean]>;
+  /** The server was restored, and its clock stands still until its players are back. */
+  readonly waiting: boolean;
+  /** The seconds left of the server's countdown, as of this moment. */
+  readonly countdown: number | undefined;
 
   /** Fires after each patch has been applied. */
   readonly patched: Signal;
   /** The connection broke, and the client is trying to get back. */
   readonly dropped: Signal;
   readonly returned: Signal;
+  /** Fires after `returned`, if the server came back on a build that differs for clients. */
+  readonly updated: Signal<[update: Update]>;
   /** Fires once, when the stay is over for any reason. */
   readonly ended: Signal<[end: End]>;
   /** A message from `send` failed. With no handler here, the failure goes to the console. */
@@ -58,6 +82,9 @@ export interface Place<C extends Contract = Contract> {
 
   /** This same place, typed by its contract. */
   as<Other extends Contract>(contract: Other): Place<Other>;
+
+  /** The client's side of one of the server's components. */
+  component<Own extends Contract, Api = RemoteComponent<Own>>(component: ComponentFace<Own, Api>): Api;
 
   /**
    * Sends a message. While reconnecting it is kept for later; once the place has ended it is ignored.
@@ -83,7 +110,7 @@ export interface Place<C extends Contract = Contract> {
     handler: (data: Received<C["events"][Name]>) => unknown,
   ): () => void;
 
-  /** Gives up the seat. From this call on, nothing changes `state`. */
+  /** Gives up the seat, in the middle of a move too. From this call on, nothing changes `state`. */
   leave(): Promise<void>;
 }
 

@@ -8,6 +8,7 @@ interface Call {
   readonly token?: string;
   readonly body?: object;
   readonly signal?: AbortSignal;
+  readonly seconds?: number;
 }
 
 /** The catalog's HTTP routes for players. Every call may reject with `unreachable`. */
@@ -42,14 +43,26 @@ export class CatalogClient {
   }
 
   /** Fresh directions to the seat that the player already has. Rejects with `seat-lost`. */
-  findSeat(token: string, gameId: string, signal: AbortSignal): Promise<Directions> {
-    return this.#call("POST", "api/seat", { token, body: { gameId }, signal });
+  findSeat(token: string, { gameId, stay }: Directions, signal: AbortSignal): Promise<Directions> {
+    return this.#call("POST", "api/seat", { token, body: { gameId, stay }, signal });
   }
 
-  async #call<T>(method: string, path: string, { token, body, signal }: Call): Promise<T> {
+  giveUpSeat(token: string, gameId: string, clientKey: string): Promise<unknown> {
+    return this.#call("POST", "api/leave", {
+      token,
+      body: { gameId, clientKey },
+      seconds: limits.lingerSeconds,
+    });
+  }
+
+  async #call<T>(
+    method: string,
+    path: string,
+    { token, body, signal, seconds = limits.requestSeconds }: Call,
+  ): Promise<T> {
     const request = new AbortController();
     const abort = (): void => request.abort(new Error("no answer came"));
-    const cancelDeadline = this.#platform.clock.after(limits.requestSeconds, abort);
+    const cancelDeadline = this.#platform.clock.after(seconds, abort);
     signal?.addEventListener("abort", abort);
     try {
       const response = await this.#platform.fetch(new URL(path, this.url), {

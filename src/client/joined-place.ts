@@ -1,58 +1,107 @@
 import { type Failure, fromFailure, messageOf } from "../core/errors.ts";
-import { Emitter } from "../core/signal.ts";
+import { Emitter, type Signal } from "../core/signal.ts";
+import { type ComponentFace, type RemoteComponent, type Root, wireName } from "../protocol/component.ts";
 import type { Contract } from "../protocol/contract.ts";
 import type { End, Goodbye, ServerNote, Welcome } from "../protocol/notes.ts";
 import type { ServerPacket } from "../protocol/packets.ts";
 import { createMirror, type Mirror } from "../state/index.ts";
-import type { Place } from "./api.ts";
+import type { Place, Update } from "./api.ts";
 import type { Channel } from "./channel.ts";
 import { Events } from "./events.ts";
 import { Outbox } from "./outbox.ts";
 import type { Platform } from "./platform.ts";
+import { ProgressMirror } from "./progress.ts";
 
 export const leftEnd: End = { reason: "left", message: "You left" };
 
+/** What a place needs from its client. */
+export interface Visitor {
+  readonly playerId: string;
+  readonly platform: Platform;
+  /** Gives up the player's seat when this place has no connection to do it over. */
+  leaveFromAfar(place: JoinedPlace): Promise<void>;
+}
+
 /** The client's side of a stay on one server: its mirror of the state, its events and its messages. */
 export class JoinedPlace implements Place {
-  readonly placeId: string;
-  readonly tickRate: number;
   readonly transport = "websocket";
   readonly patched: Emitter;
   readonly dropped: Emitter;
   readonly returned: Emitter;
+  readonly updated: Emitter<[Update]>;
   readonly ended: Emitter<[End]>;
   readonly refused: Emitter<[Failure]>;
   readonly notices: Emitter<[Failure]>;
+  readonly phaseChanged: Signal<[string | undefined, string | undefined]>;
+  readonly pauseChanged: Signal<[boolean]>;
 
-  readonly #platform: Platform;
-  readonly #mirror: Mirror;
+  readonly #visitor: Visitor;
   readonly #events: Events;
   readonly #outbox: Outbox;
+  readonly #progress: ProgressMirror;
+  readonly #components = new Map<object, unknown>();
+  #welcome: Welcome;
+  #mirror: Mirror;
   #channel: Channel | undefined;
   #end: Omit<Goodbye, "type"> | undefined;
   #isJoining = true;
 
   /** Reads what has arrived on `channel` so far, so the place may already have dropped or ended. */
-  constructor(welcome: Welcome, channel: Channel, platform: Platform) {
-    const { report } = platform;
-    this.placeId = welcome.placeId;
-    this.tickRate = welcome.tickRate;
+  constructor(welcome: Welcome, channel: Channel, visitor: Visitor) {
+    const { report, clock } = visitor.platform;
     this.patched = new Emitter(report);
     this.dropped = new Emitter(report);
     this.returned = new Emitter(report);
+    this.updated = new Emitter(report);
     this.ended = new Emitter(report);
     this.refused = new Emitter(report);
     this.notices = new Emitter(report);
-    this.#platform = platform;
+    this.#progress = new ProgressMirror(clock, report);
+    this.phaseChanged = this.#progress.phaseChanged;
+    this.pauseChanged = this.#progress.pauseChanged;
+    this.#visitor = visitor;
+    this.#welcome = welcome;
     this.#mirror = createMirror(welcome.schema, { onError: report });
     this.#events = new Events(report);
-    this.#outbox = new Outbox(platform.clock);
+    this.#outbox = new Outbox(clock);
     this.#attach(channel);
     this.#isJoining = false;
   }
 
+  get placeId(): string {
+    return this.#welcome.placeId;
+  }
+
+  get tickRate(): number {
+    return this.#welcome.tickRate;
+  }
+
+  get build(): string {
+    return this.#welcome.build;
+  }
+
+  get returnWithin(): number {
+    return this.#welcome.returnWithin;
+  }
+
   get state(): Readonly<Record<string, unknown>> {
-    return this.#mirror.state as Record<string, unknown>;
+    return this.#root.state as Record<string, unknown>;
+  }
+
+  get phase(): string | undefined {
+    return this.#progress.note.phase;
+  }
+
+  get paused(): boolean {
+    return this.#progress.note.paused;
+  }
+
+  get waiting(): boolean {
+    return this.#progress.note.waiting;
+  }
+
+  get countdown(): number | undefined {
+    return this.#progress.countdown;
   }
 
   get status(): Place["status"] {
@@ -69,6 +118,14 @@ export class JoinedPlace implements Place {
     return this as unknown as Place<Other>;
   }
 
+  component<C extends Contract, Api>(face: ComponentFace<C, Api>): Api {
+    if (!this.#components.has(face)) {
+      const remote = this.#remote(face.name) as unknown as RemoteComponent<C>;
+      this.#components.set(face, face.client ? face.client(remote) : remote);
+    }
+    return this.#components.get(face) as Api;
+  }
+
   send(name: string, data?: unknown): void {
     this.#outbox.send(name, data);
   }
@@ -82,22 +139,48 @@ export class JoinedPlace implements Place {
   }
 
   async leave(): Promise<void> {
-    const finished = this.#channel?.leave();
+    const left = this.status === "connected" ? this.#channel?.leave() : this.#visitor.leaveFromAfar(this);
     this.finish(leftEnd);
-    await finished;
+    await left;
   }
 
-  /** Goes on over a new channel, whose snapshot brings the same state objects up to date. */
-  resume(channel: Channel): void {
+  /** Goes on over a new channel, whose snapshot brings the same state objects up to date. @throws `bad-data` */
+  resume(welcome: Welcome, channel: Channel): void {
+    const hasNewState = JSON.stringify(welcome.schema) !== JSON.stringify(this.#welcome.schema);
+    const hasNewScript = welcome.build !== this.#welcome.build;
+    this.#welcome = welcome;
+    if (hasNewState) {
+      this.#mirror = createMirror(welcome.schema, { onError: this.#visitor.platform.report });
+      this.#components.clear();
+    }
     this.#attach(channel);
     if (this.status === "connected") this.returned.emit();
+    if (!this.#end && (hasNewState || hasNewScript)) this.updated.emit({ hasNewState, hasNewScript });
   }
 
   finish(end: Omit<Goodbye, "type">): void {
     if (this.#end) return;
     this.#end = end;
+    this.#progress.freeze();
     this.#outbox.close();
     this.ended.emit({ reason: end.reason, message: end.message });
+  }
+
+  get #root(): Root {
+    return this.#mirror.state as Root;
+  }
+
+  #remote(component: string): Omit<RemoteComponent, "ask" | "state"> & { ask: unknown; state: unknown } {
+    const stateOf = (): unknown => this.#root.components?.[component];
+    return {
+      playerId: this.#visitor.playerId,
+      get state() {
+        return stateOf();
+      },
+      send: (name: string, data?: unknown) => this.send(wireName(component, name), data),
+      ask: (name: string, data?: unknown) => this.ask(wireName(component, name), data),
+      on: (name, handler) => this.on(wireName(component, name), handler as (data: unknown) => unknown),
+    };
   }
 
   #attach(channel: Channel): void {
@@ -108,13 +191,17 @@ export class JoinedPlace implements Place {
       closed: () => {
         this.#channel = undefined;
         this.#outbox.disconnected(channel);
+        this.#progress.freeze();
         if (!this.#end) this.dropped.emit();
       },
     });
   }
 
+  // The phase and the state change together, before any handler of either runs.
   #receive({ patch, notes }: ServerPacket, channel: Channel): void {
+    for (const note of notes) if (note.type === "progress" && !this.#end) this.#progress.update(note);
     if (patch && !this.#end) this.#apply(patch, channel);
+    if (!this.#end) this.#progress.announce();
     for (const note of notes) this.#read(note);
   }
 
@@ -122,7 +209,7 @@ export class JoinedPlace implements Place {
     try {
       this.#mirror.apply(patch);
     } catch (error) {
-      this.#platform.report(error);
+      this.#visitor.platform.report(error);
       void channel.leave();
       this.finish({ reason: "lost", message: `The server's state could not be read: ${messageOf(error)}` });
       return;
@@ -137,8 +224,9 @@ export class JoinedPlace implements Place {
     else if (note.type === "event" && this.#isJoining) this.#events.keep(note.name, note.data);
     else if (note.type === "event") this.#events.emit(note.name, note.data);
     else if (note.type === "goodbye") this.finish(note);
+    else if (note.type === "suspended") this.#outbox.takeBack(note.messagesRead);
     else if (note.type === "notice") this.notices.emit(fromFailure(note));
     else if (note.type === "refusal" && this.refused.hasHandlers) this.refused.emit(fromFailure(note));
-    else if (note.type === "refusal") this.#platform.report(fromFailure(note));
+    else if (note.type === "refusal") this.#visitor.platform.report(fromFailure(note));
   }
 }

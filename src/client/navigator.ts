@@ -54,7 +54,7 @@ export class Navigator {
 
   /** Goes to the seat that the player has, wherever it now is, trying for up to `seconds`. */
   goToSeat(
-    gameId: string,
+    last: Directions,
     seconds: number,
     beforeEntering: BeforeEntering,
     signal: AbortSignal,
@@ -65,12 +65,17 @@ export class Navigator {
       this.#platform,
       signal,
       async () => {
-        const directions = await this.#catalog.findSeat(this.#token, gameId, signal);
+        const directions = await this.#catalog.findSeat(this.#token, last, signal);
         await beforeEntering(directions);
         return this.#enter(directions, true, signal);
       },
       (error) => isPassing(error) && clock.now() < deadline,
     );
+  }
+
+  /** Never rejects: a seat that cannot be given up lapses by itself. */
+  async giveUpSeat(gameId: string): Promise<void> {
+    await this.#catalog.giveUpSeat(this.#token, gameId, this.#clientKey).catch(() => {});
   }
 
   async #enter(directions: Directions, automatic: boolean, signal: AbortSignal): Promise<Entry> {

@@ -28,6 +28,9 @@ export class Outbox {
   readonly #clock: Clock;
   readonly #asks = new Map<number, OpenAsk>();
   #unsent: Outgoing[] = [];
+  // The latest that went over the present channel, and how many did in all.
+  #sent: Outgoing[] = [];
+  #sentCount = 0;
   #channel: Channel | undefined;
   #isClosed = false;
   #lastId = 0;
@@ -60,6 +63,8 @@ export class Outbox {
 
   connected(channel: Channel): void {
     this.#channel = channel;
+    this.#sent = [];
+    this.#sentCount = 0;
     for (const outgoing of this.#unsent.splice(0)) this.#post(outgoing);
   }
 
@@ -71,6 +76,13 @@ export class Outbox {
     }
   }
 
+  /** The server is moving and has passed over all but `messagesRead` messages. The rest go to its next copy. */
+  takeBack(messagesRead: number): void {
+    const unread = this.#sent.splice(Math.max(0, this.#sent.length - (this.#sentCount - messagesRead)));
+    this.#channel = undefined;
+    for (const outgoing of unread) this.#post(outgoing);
+  }
+
   /** Sends nothing more. Asks that were sent may still be answered. */
   close(): void {
     this.#isClosed = true;
@@ -78,12 +90,14 @@ export class Outbox {
   }
 
   #post(outgoing: Outgoing): void {
+    const ask = outgoing.id === undefined ? undefined : this.#asks.get(outgoing.id);
+    if (ask) ask.channel = this.#channel;
     if (this.#isClosed) {
       this.fail(outgoing.id, neverSent);
     } else if (this.#channel) {
-      const ask = outgoing.id === undefined ? undefined : this.#asks.get(outgoing.id);
-      if (ask) ask.channel = this.#channel;
       this.#channel.send(outgoing.packet);
+      this.#sentCount++;
+      if (this.#sent.push(outgoing) > limits.unsentMessages) this.#sent.shift();
     } else if (this.#unsent.push(outgoing) > limits.unsentMessages) {
       this.fail(this.#unsent.shift()?.id, neverSent);
     }

@@ -3,7 +3,7 @@ import { randomFraction } from "../core/random.ts";
 import type { Platform } from "./platform.ts";
 
 const firstWaitSeconds = 0.1;
-const longestWaitSeconds = 2;
+const longestWaitSeconds = 1;
 
 /** Runs `attempt` until it succeeds, `signal` aborts, or `shouldRetry` declines its error. */
 export async function retry<T>(

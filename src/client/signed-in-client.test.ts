@@ -147,3 +147,34 @@ test("a move is announced before the catalog answers, and nobody enters a place 
   expect(history.slice(-3)).toEqual(["prepared arena", "Ada joined arena", "Ada arrived arena"]);
   expect(moving).toHaveLength(1);
 });
+
+test.each([
+  ["leaves", (client) => client.place.leave(), () => new Promise(() => {})],
+  ["closes", (client) => client.close(), () => new Promise(() => {})],
+  ["cannot load the next place", () => {}, () => Promise.reject(new Error("No assets"))],
+])(
+  "a client that %s in the middle of a move gives up the seat that was waiting",
+  async (_, act, loadArena) => {
+    const { game, join, history } = await startHall();
+    const ada = await join("Ada", { prepare: ({ placeId }) => placeId === "arena" && loadArena() });
+    await game.servers()[0].teleport(ada.playerId, "arena");
+    await game.advance(0);
+    await act(ada);
+    await game.advance(0);
+    expect([ada.place, (await join("Ada", { token: ada.token })).place.placeId]).toEqual([
+      undefined,
+      "lobby",
+    ]);
+    expect(history).not.toContain("Ada joined arena");
+  },
+);
+
+test.each(["fleet", "serve"])("under %s, leaving while reconnecting ends the seat", async (mode) => {
+  const { game, join, history } = await startHall({ mode });
+  const ada = await join("Ada");
+  ada.network.goOffline();
+  await game.advance(3);
+  ada.network.goOnline();
+  await ada.place.leave();
+  expect(history.at(-1)).toBe("Ada left lobby (left)");
+});

@@ -12,7 +12,6 @@ import type { Platform } from "./platform.ts";
 interface Stay {
   readonly place: JoinedPlace;
   readonly directions: Directions;
-  readonly returnWithin: number;
 }
 
 /** A reconnect or a move that is under way. */
@@ -37,6 +36,7 @@ export class SignedInClient implements Client {
   readonly #lifetime = new AbortController();
   #stay: Stay | undefined;
   #journey: Journey | undefined;
+  #leaving: Promise<void> | undefined;
   #lastPlay: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -74,17 +74,18 @@ export class SignedInClient implements Client {
 
   async close(): Promise<void> {
     this.#lifetime.abort(new PlayhallError("client-closed", "The client was closed"));
-    await this.#leave();
+    await Promise.all([this.#stay?.place.leave(), this.#leaving]);
   }
 
   async #play(gameId: string | undefined): Promise<Place> {
+    await this.#leaving;
     const isCurrentGame = (): boolean => gameId === undefined || gameId === this.#stay?.directions.gameId;
     while (this.#journey && isCurrentGame()) await this.#journey.finished;
     if (this.#stay && isCurrentGame()) return this.#stay.place;
 
     // The current place is left only once the catalog has agreed, so a mistyped id costs nothing.
-    const beforeEntering = async ({ placeId }: Directions): Promise<void> => {
-      await Promise.all([this.#leave(), this.#prepare?.({ placeId })]);
+    const beforeEntering = async ({ placeId, build }: Directions): Promise<void> => {
+      await Promise.all([this.#stay?.place.leave(), this.#prepare?.({ placeId, build })]);
     };
     const stay = this.#begin(await this.#navigator.play(gameId, beforeEntering, this.#lifetime.signal));
     const { end } = stay.place;
@@ -94,16 +95,21 @@ export class SignedInClient implements Client {
     return stay.place;
   }
 
-  async #leave(): Promise<void> {
-    const left = this.#stay?.place.leave();
+  readonly #leaveFromAfar = async (place: JoinedPlace): Promise<void> => {
+    if (this.#stay?.place !== place) return;
+    this.#leaving = this.#navigator.giveUpSeat(this.#stay.directions.gameId);
     this.#disconnect(leftEnd);
-    await left;
-  }
+    await this.#leaving;
+  };
 
   #begin({ directions, welcome, channel }: Entry): Stay {
     try {
-      const place = new JoinedPlace(welcome, channel, this.#platform);
-      return { place, directions, returnWithin: welcome.returnWithin };
+      const visitor = {
+        playerId: this.playerId,
+        platform: this.#platform,
+        leaveFromAfar: this.#leaveFromAfar,
+      };
+      return { place: new JoinedPlace(welcome, channel, visitor), directions };
     } catch (error) {
       void channel.leave();
       throw error;
@@ -116,7 +122,7 @@ export class SignedInClient implements Client {
     announce?.();
     const react = (): void => {
       if (this.#stay !== stay) return;
-      if (!place.end) this.#setOut(stay, stay.returnWithin);
+      if (!place.end) this.#setOut(stay, place.returnWithin);
       else if (place.end.reason !== "moved") this.#disconnect(place.end);
       else if (!this.#journey) this.#setOut(stay, limits.arrivalSeconds);
     };
@@ -138,15 +144,18 @@ export class SignedInClient implements Client {
   #setOut(from: Stay, seconds: number): void {
     const controller = new AbortController();
     const finished = this.#travel(from, seconds, controller.signal).catch((error) => {
-      if (!controller.signal.aborted) this.#disconnect(endAfter(error));
+      if (controller.signal.aborted) return;
+      // The game's own `prepare` failed. Play would otherwise lead straight back to the same failure.
+      if (!(error instanceof PlayhallError))
+        this.#leaving = this.#navigator.giveUpSeat(from.directions.gameId);
+      this.#disconnect(endAfter(error));
     });
     this.#journey = { controller, finished };
   }
 
   async #travel(from: Stay, seconds: number, signal: AbortSignal): Promise<void> {
     // A player who was teleported while offline learns of it here, from where their seat now is.
-    const isReturn = ({ address }: Directions): boolean =>
-      !from.place.end && address === from.directions.address;
+    const isReturn = ({ stay }: Directions): boolean => !from.place.end && stay === from.directions.stay;
     let isAnnounced = false;
     const announce = (placeId: string): void => {
       if (isAnnounced) return;
@@ -157,16 +166,16 @@ export class SignedInClient implements Client {
     const beforeEntering = async (directions: Directions): Promise<void> => {
       if (isReturn(directions)) return;
       announce(directions.placeId);
-      await this.#prepare?.({ placeId: directions.placeId });
+      await this.#prepare?.({ placeId: directions.placeId, build: directions.build });
     };
 
     // A `moving` handler may press Play, which must find this journey recorded.
     await Promise.resolve();
-    if (from.place.end?.placeId !== undefined) announce(from.place.end.placeId);
-    const entry = await this.#navigator.goToSeat(from.directions.gameId, seconds, beforeEntering, signal);
+    if (!signal.aborted && from.place.end?.placeId !== undefined) announce(from.place.end.placeId);
+    const entry = await this.#navigator.goToSeat(from.directions, seconds, beforeEntering, signal);
     this.#journey = undefined;
     if (isReturn(entry.directions)) {
-      from.place.resume(entry.channel);
+      from.place.resume(entry.welcome, entry.channel);
     } else {
       const stay = this.#begin(entry);
       this.#adopt(stay, () => this.moved.emit(stay.place));

@@ -2,7 +2,7 @@ import type { Client, ConnectOptions } from "../client/api.ts";
 import { connectOn } from "../client/connect.ts";
 import { webPlatform } from "../client/web-platform.ts";
 
-export type { Client, ConnectOptions, Destination, Place } from "../client/api.ts";
+export type { Client, ConnectOptions, Destination, Place, Update } from "../client/api.ts";
 export { type ClientScript, defineClient, type LoadingScreen, type Stage } from "../client/define-client.ts";
 export { type ErrorCode, type Failure, PlayhallError } from "../core/errors.ts";
 export type { End, EndReason } from "../protocol/notes.ts";

@@ -1,1 +1,1 @@
-export * from "../server/exports.ts";
+export * from "../script-api/server.ts";

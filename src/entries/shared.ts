@@ -1,1 +1,1 @@
-export * from "../protocol/shared.ts";
+export * from "../script-api/shared.ts";

@@ -3,7 +3,7 @@ import { MemoryGame } from "../testing/memory-game.ts";
 import type { GameSource } from "../testing/sources.ts";
 
 export { createMirror, describeSchema, trackState } from "../state/index.ts";
-export type { TestClient, TestGame, TestOptions } from "../testing/api.ts";
+export type { RestartOptions, TestClient, TestDisk, TestGame, TestOptions } from "../testing/api.ts";
 export type { LogLine } from "../testing/memory-log.ts";
 export type { TestNetwork } from "../testing/memory-network.ts";
 export type { GameSource, InlineGame, InlinePlace } from "../testing/sources.ts";

@@ -1,6 +1,6 @@
 import type { Clock } from "../core/clock.ts";
-import { type Deferred, defer } from "../core/deferred.ts";
-import { messageOf, PlayhallError } from "../core/errors.ts";
+import { hasCode, messageOf, PlayhallError } from "../core/errors.ts";
+import { KeyedLock } from "../core/keyed-lock.ts";
 import type { Log } from "../core/log.ts";
 import type { Random } from "../core/random.ts";
 import type {
@@ -8,13 +8,18 @@ import type {
   CatalogApi,
   FleetLink,
   GameListing,
+  Location,
+  RecoveryApi,
   SeatOffer,
   SeatRef,
   ServerSpec,
 } from "../protocol/fleet-api.ts";
-import { type ServerLife, SoleServer } from "./sole-server.ts";
+import { type Build, Deployment } from "./deployment.ts";
+import { type Copy, HostedServer, type Hosting } from "./hosted-server.ts";
+import { type DeployReport, rollOut } from "./rollout.ts";
+import { SoleServer } from "./sole-server.ts";
 import type { WorkerControl } from "./worker/worker.ts";
-import { type OnLost, WorkerPool } from "./worker-pool.ts";
+import { type Loss, WorkerPool } from "./worker-pool.ts";
 
 export interface FleetOptions {
   /** Whether to keep exactly one server running, as `serve` does. */
@@ -27,20 +32,9 @@ export interface FleetOptions {
   readonly log: Log;
 }
 
-/** One version of the games, and the way to start workers that run it. */
-export interface Build<W> {
-  readonly games: readonly GameListing[];
-  spawn(catalog: CatalogApi, onLost: OnLost<W>): Promise<W>;
-  /** Called at the moment from which new servers run this build. */
-  onSwitch?(): void;
-}
-
-interface Entry<W extends WorkerControl> {
-  readonly pool: WorkerPool<W>;
-  readonly started: Promise<void>;
-  readonly closing: Deferred<void>;
-  readonly closed: Deferred<void>;
-  worker?: W;
+export interface CatalogLink {
+  readonly api: CatalogApi;
+  readonly recovery: RecoveryApi;
 }
 
 const connectPath = "connect/";
@@ -49,108 +43,187 @@ const connectPath = "connect/";
 export class Fleet<W extends WorkerControl> implements FleetLink {
   readonly soleServer: (() => Promise<ServerSpec>) | undefined;
   readonly #options: FleetOptions;
-  readonly #servers = new Map<string, Entry<W>>();
-  #games: readonly GameListing[] = [];
-  #pool: WorkerPool<W> | undefined;
+  readonly #servers = new Map<string, HostedServer<W>>();
+  readonly #byCopyId = new Map<string, HostedServer<W>>();
+  readonly #deployments = new Set<Deployment<W>>();
+  readonly #deploying = new KeyedLock();
+  readonly #sole: SoleServer | undefined;
+  #catalog!: CatalogLink;
+  #latest: Deployment<W> | undefined;
+  #isStopping = false;
 
   constructor(options: FleetOptions) {
+    const sole = options.isSole
+      ? new SoleServer((spec, maxPlayers) => this.#startSole(spec, maxPlayers), this, options)
+      : undefined;
     this.#options = options;
-    const sole = options.isSole ? new SoleServer(this, options) : undefined;
+    this.#sole = sole;
     this.soleServer = sole && (() => sole.current());
   }
 
   get games(): readonly GameListing[] {
-    return this.#games;
+    return this.#latest?.build.games ?? [];
   }
 
-  /** Switches to `build` once its workers are up, and then stops the old ones. If they fail, nothing changes. */
-  async deploy(catalog: CatalogApi, build: Build<W>): Promise<void> {
+  /** Starts the workers, and begins to restore every save. `restored` resolves when each runs or is quarantined. */
+  async open(catalog: CatalogLink, build: Build<W>): Promise<{ restored: Promise<unknown> }> {
+    this.#catalog = catalog;
+    await this.#switchTo(build);
+    const resumptions = [];
+    for (const spec of await catalog.recovery.listResumable()) resumptions.push(this.resume(spec));
+    return { restored: Promise.allSettled(resumptions) };
+  }
+
+  /** Starts workers on `build` and moves durable servers over. If those workers fail, nothing changes. */
+  deploy(build: Build<W>, { restartsOthers }: { restartsOthers: boolean }): Promise<DeployReport> {
+    return this.#deploying.run(["deploy"], async () => {
+      const target = await this.#switchTo(build);
+      const servers = [...this.#servers.values()];
+      await this.#catalog.recovery.drain(
+        servers.filter((server) => !server.isDurable).map(({ spec }) => spec.saveId),
+      );
+      return rollOut({ servers, target, restartsOthers, clock: this.#options.clock });
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    await Promise.all(Array.from(this.#deployments, ({ pool }) => pool.stop()));
+  }
+
+  isRunning(saveId: string): boolean {
+    return this.#servers.has(saveId);
+  }
+
+  /** Restores a save. Rejects with `server-closed` if it is quarantined instead. */
+  async resume(spec: ServerSpec): Promise<void> {
+    const isOwnPlace = this.#requireLatest().placeOf(spec) !== undefined;
+    if (this.#sole && isOwnPlace && !this.#sole.isVacant) {
+      await this.#catalog.recovery.quarantine(spec.saveId, "playhall serve runs one server, and has another");
+      throw closed();
+    }
+    const server = this.#add(spec);
+    server.resume("least");
+    if (isOwnPlace) this.#sole?.adopt(server);
+    await server.ready;
+  }
+
+  async start(spec: ServerSpec): Promise<void> {
+    await (this.#servers.get(spec.saveId) ?? this.#launch(spec)).ready;
+  }
+
+  async locate(saveId: string): Promise<Location> {
+    const { publicAddress } = this.#options;
+    const spec = this.#servers.get(saveId)?.spec;
+    return this.#reach(saveId, async ({ id, deployment }) => ({
+      id,
+      address: `${publicAddress ? `${publicAddress}/` : ""}${connectPath}${id}`,
+      build: (spec && deployment.placeOf(spec)?.build) ?? "",
+    }));
+  }
+
+  /** Where a connection to the path of a server's address belongs. */
+  route(path: string): Copy<W> | undefined {
+    return path.startsWith(`/${connectPath}`)
+      ? this.#byCopyId.get(path.slice(connectPath.length + 1))?.copy
+      : undefined;
+  }
+
+  expect(saveId: string, offers: readonly SeatOffer[], arrival?: Arrival): Promise<void> {
+    return this.#reach(saveId, ({ worker, id }) => worker.expect(id, offers, arrival));
+  }
+
+  holds(saveId: string, seat: SeatRef): Promise<boolean> {
+    return unlessClosed(
+      this.#reach(saveId, ({ worker, id }) => worker.holds(id, seat)),
+      false,
+    );
+  }
+
+  async evict(saveId: string, seats: readonly SeatRef[], placeId?: string): Promise<string[]> {
+    const server = this.#servers.get(saveId);
+    if (!server) return [];
+    const eviction = server.reach(({ worker, id }) => worker.evict(id, seats, placeId));
+    if (!server.isBetweenCopies) return unlessClosed(eviction, []);
+    // The move may itself be waiting for the handler whose teleport this is.
+    eviction.catch(() => {});
+    return [];
+  }
+
+  giveUp(saveId: string, playerId: string, clientKey: string): Promise<void> {
+    return unlessClosed(
+      this.#reach(saveId, ({ worker, id }) => worker.giveUp(id, playerId, clientKey)),
+      undefined,
+    );
+  }
+
+  async #reach<T>(saveId: string, call: (copy: Copy<W>) => Promise<T>): Promise<T> {
+    // A durable server's players must hear that the fleet is away, and not that their server has closed.
+    this.#requireLatest();
+    const server = this.#servers.get(saveId);
+    if (!server) throw closed();
+    return server.reach(call);
+  }
+
+  readonly #requireLatest = (): Deployment<W> => {
+    if (this.#isStopping || !this.#latest) throw new PlayhallError("unreachable", "The fleet is stopping");
+    return this.#latest;
+  };
+
+  async #switchTo(build: Build<W>): Promise<Deployment<W>> {
     const { clock, log, workers } = this.#options;
-    const reports = this.#overhear(catalog);
+    if (this.#latest) this.#requireLatest();
+    const reports = this.#overhear(this.#catalog.api);
     const pool = new WorkerPool<W>({
       clock,
       log,
       spawn: (onLost) => build.spawn(reports, onLost),
-      onLost: (worker) => this.#closeServersOf(worker, reports),
+      onLost: this.#recover,
     });
-    await pool.open(workers);
-    const former = this.#pool;
-    this.#pool = pool;
-    this.#games = build.games;
+    const deployment = new Deployment(build, pool, () => this.#deployments.delete(deployment));
+    this.#deployments.add(deployment);
+    await pool.open(workers).catch((error) => {
+      this.#deployments.delete(deployment);
+      throw error;
+    });
+    const former = this.#latest;
+    this.#latest = deployment;
     build.onSwitch?.();
-    await former?.stop();
+    former?.markReplaced();
+    return deployment;
   }
 
-  async stop(): Promise<void> {
-    const pool = this.#pool;
-    this.#pool = undefined;
-    await pool?.stop();
-  }
-
-  addressOf(serverId: string): string {
-    const { publicAddress } = this.#options;
-    return `${publicAddress ? `${publicAddress}/` : ""}${connectPath}${serverId}`;
-  }
-
-  /** Where a connection to the path of an `addressOf` belongs. */
-  route(path: string): { serverId: string; worker: W } | undefined {
-    const serverId = path.startsWith(`/${connectPath}`) ? path.slice(connectPath.length + 1) : "";
-    const worker = this.#servers.get(serverId)?.worker;
-    return worker && { serverId, worker };
-  }
-
-  /** @throws `fleet-full`, or `server-closed` once the fleet is stopping. */
-  launch(spec: ServerSpec): ServerLife {
-    const { started, closing, closed } = this.#servers.get(spec.id) ?? this.#add(spec);
-    return { started, closing: closing.promise, closed: closed.promise };
-  }
-
-  async start(spec: ServerSpec): Promise<void> {
-    await this.launch(spec).started;
-  }
-
-  async expect(serverId: string, offers: readonly SeatOffer[], arrival?: Arrival): Promise<void> {
-    const worker = this.#servers.get(serverId)?.worker;
-    if (!worker) throw new PlayhallError("server-closed", "The server closed");
-    await worker.expect(serverId, offers, arrival);
-  }
-
-  async holds(serverId: string, seat: SeatRef): Promise<boolean> {
-    return (await this.#servers.get(serverId)?.worker?.holds(serverId, seat)) ?? false;
-  }
-
-  async evict(serverId: string, seats: readonly SeatRef[], placeId?: string): Promise<void> {
-    await this.#servers.get(serverId)?.worker?.evict(serverId, seats, placeId);
-  }
-
-  #add(spec: ServerSpec): Entry<W> {
+  #launch(spec: ServerSpec): HostedServer<W> {
     const { maxServers } = this.#options;
-    const pool = this.#pool;
-    if (!pool) throw new PlayhallError("server-closed", "The fleet is stopping");
-    if (this.#servers.size >= maxServers) {
+    this.#requireLatest();
+    if (this.#servers.size >= maxServers)
       throw new PlayhallError("fleet-full", `The fleet is at its limit of ${maxServers} servers`);
-    }
-    const started = pool.take().then(
-      (worker) => {
-        entry.worker = worker;
-        return worker.start(spec);
-      },
-      (error) => {
-        this.#forget(spec.id);
-        throw error;
-      },
-    );
-    const entry: Entry<W> = { pool, started, closing: defer(), closed: defer() };
-    this.#servers.set(spec.id, entry);
-    return entry;
+    const server = this.#add(spec);
+    server.start();
+    return server;
   }
 
-  #forget(serverId: string): void {
-    const entry = this.#servers.get(serverId);
-    this.#servers.delete(serverId);
-    if (entry?.worker) entry.pool.release(entry.worker);
-    entry?.closing.resolve();
-    entry?.closed.resolve();
+  async #startSole(spec: ServerSpec, maxPlayers: number): Promise<HostedServer<W>> {
+    const { recovery } = this.#catalog;
+    this.#requireLatest();
+    await recovery.addServer(spec, maxPlayers);
+    const server = this.#add(spec);
+    server.start();
+    server.ready.catch(() => recovery.forget(spec.saveId)).catch(() => {});
+    return server;
+  }
+
+  #add(spec: ServerSpec): HostedServer<W> {
+    const hosting: Hosting<W> = {
+      ...this.#options,
+      recovery: this.#catalog.recovery,
+      byCopyId: this.#byCopyId,
+      latest: this.#requireLatest,
+      onGone: () => this.#servers.delete(spec.saveId),
+    };
+    const server = new HostedServer(spec, hosting);
+    this.#servers.set(spec.saveId, server);
+    return server;
   }
 
   /** The catalog as workers reach it: the fleet notes what they report on the way. */
@@ -158,25 +231,41 @@ export class Fleet<W extends WorkerControl> implements FleetLink {
     return {
       ...catalog,
       serverClosing: (serverId) => {
-        this.#servers.get(serverId)?.closing.resolve();
+        this.#byCopyId.get(serverId)?.closing.resolve();
         return catalog.serverClosing(serverId);
       },
-      serverClosed: (serverId) => {
-        this.#forget(serverId);
-        return catalog.serverClosed(serverId);
+      serverClosed: (serverId, quarantineReason) => {
+        const server = this.#byCopyId.get(serverId);
+        // One that is still starting ends once its start has been answered, so that a failure keeps its reason.
+        if (server?.isBetweenCopies)
+          server.ready.then(
+            () => server.end(),
+            () => {},
+          );
+        else server?.end();
+        return catalog.serverClosed(serverId, quarantineReason);
       },
     };
   }
 
-  #closeServersOf(lost: W, reports: CatalogApi): void {
-    for (const [serverId, { worker }] of this.#servers) {
-      if (worker !== lost) continue;
-      reports.serverClosed(serverId).catch((error) => {
-        this.#options.log.warn(
-          { server: serverId, error: messageOf(error) },
-          "A report to the catalog failed",
-        );
-      });
-    }
-  }
+  readonly #recover = (worker: W, loss: Loss): void => {
+    const { rescued = [] } = loss;
+    const servers = [...this.#byCopyId.values()].filter((server) => server.copy?.worker === worker);
+    const writing = rescued.length > 0 ? this.#catalog.api.writeCheckpoints(rescued) : Promise.resolve();
+    const saved = writing.catch((error) => {
+      this.#options.log.warn(
+        { error: messageOf(error) },
+        "A lost worker's last checkpoints could not be written",
+      );
+    });
+    for (const server of servers) server.workerLost(loss, servers.length === 1, saved);
+  };
+}
+
+function closed(): PlayhallError {
+  return new PlayhallError("server-closed", "The server closed");
+}
+
+function unlessClosed<T>(result: Promise<T>, otherwise: T): Promise<T> {
+  return result.catch((error) => (hasCode(error, "server-closed") ? otherwise : Promise.reject(error)));
 }

@@ -1,5 +1,16 @@
+import { createHash } from "node:crypto";
 import type { GameListing } from "../protocol/fleet-api.ts";
-import type { BuiltGame } from "./games/types.ts";
+import type { BuiltGame, BuiltPlace } from "./games/types.ts";
+
+/** Changes whenever any of a place's client files does, as their names hold their hashes. */
+export function clientBuildOf({ client }: BuiltPlace): string {
+  return client
+    ? createHash("sha256")
+        .update([...client.files.keys()].join())
+        .digest("hex")
+        .slice(0, 12)
+    : "";
+}
 
 /** A game as the catalog is told of it. */
 export function listingOf({ settings: { id, title, description, start }, places }: BuiltGame): GameListing {
@@ -8,6 +19,10 @@ export function listingOf({ settings: { id, title, description, start }, places 
     title,
     description,
     start,
-    places: places.map(({ settings }) => ({ id: settings.id, maxPlayers: settings.maxPlayers })),
+    places: places.map((place) => ({
+      id: place.settings.id,
+      maxPlayers: place.settings.maxPlayers,
+      build: clientBuildOf(place),
+    })),
   };
 }

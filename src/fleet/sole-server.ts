@@ -1,38 +1,52 @@
 import { type Clock, sleep } from "../core/clock.ts";
+import type { Deferred } from "../core/deferred.ts";
 import { PlayhallError } from "../core/errors.ts";
 import type { Random } from "../core/random.ts";
 import { TokenBucket } from "../core/token-bucket.ts";
-import { type GameListing, newServerId, type ServerSpec } from "../protocol/fleet-api.ts";
+import { type GameListing, newServer, type ServerSpec } from "../protocol/fleet-api.ts";
 
-export interface ServerLife {
-  readonly started: Promise<void>;
-  readonly closing: Promise<void>;
-  readonly closed: Promise<void>;
+interface Life {
+  readonly spec: ServerSpec;
+  readonly ready: Promise<unknown>;
+  readonly closing: Deferred<void>;
+  readonly gone: Deferred<void>;
 }
 
-interface Launcher {
-  readonly games: readonly GameListing[];
-  launch(spec: ServerSpec): ServerLife;
-}
+type Start = (spec: ServerSpec, maxPlayers: number) => Promise<Life>;
 
 /** The one server of `serve`. When it closes, a fresh one follows. */
 export class SoleServer {
-  readonly #fleet: Launcher;
+  readonly #start: Start;
+  readonly #fleet: { readonly games: readonly GameListing[] };
   readonly #clock: Clock;
   readonly #random: Random;
   // A script that closes its server at once must not spin.
   readonly #restarts = new TokenBucket(1, 10);
   #current: Promise<ServerSpec> | undefined;
 
-  constructor(fleet: Launcher, { clock, random }: { clock: Clock; random: Random }) {
+  constructor(
+    start: Start,
+    fleet: { readonly games: readonly GameListing[] },
+    { clock, random }: { clock: Clock; random: Random },
+  ) {
+    this.#start = start;
     this.#fleet = fleet;
     this.#clock = clock;
     this.#random = random;
   }
 
+  get isVacant(): boolean {
+    return this.#current === undefined;
+  }
+
   /** The open server. While one is closing, this waits for the next. */
   current(): Promise<ServerSpec> {
-    return this.#current ?? this.#expect(this.#start());
+    return this.#current ?? this.#expect(this.#startFresh());
+  }
+
+  /** Takes a server that is being restored as the one. If that fails, a fresh one starts. */
+  adopt(life: Life): void {
+    void this.#expect(this.#follow(life).catch(() => this.#startFresh()));
   }
 
   #expect(next: Promise<ServerSpec>): Promise<ServerSpec> {
@@ -44,20 +58,22 @@ export class SoleServer {
     return next;
   }
 
-  async #start(): Promise<ServerSpec> {
+  async #startFresh(): Promise<ServerSpec> {
     const [game] = this.#fleet.games;
     const [place] = game?.places ?? [];
     if (!game || !place) throw new PlayhallError("missing-place", "There is no place to serve");
-    const spec = { id: newServerId(this.#random), gameId: game.id, placeId: place.id };
-    const { started, closing, closed } = this.#fleet.launch(spec);
-    await started;
-    void closing.then(() => void this.#expect(this.#follow(closed)));
+    return this.#follow(await this.#start(newServer(this.#random, game.id, place.id), place.maxPlayers));
+  }
+
+  async #follow({ spec, ready, closing, gone }: Life): Promise<ServerSpec> {
+    await ready;
+    void closing.promise.then(() => void this.#expect(this.#succeed(gone.promise)));
     return spec;
   }
 
-  async #follow(closed: Promise<void>): Promise<ServerSpec> {
-    await closed;
+  async #succeed(gone: Promise<void>): Promise<ServerSpec> {
+    await gone;
     if (!this.#restarts.take(1, this.#clock.now())) await sleep(this.#clock, 1);
-    return this.#start();
+    return this.#startFresh();
   }
 }

@@ -3,16 +3,36 @@ import { messageOf, PlayhallError } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
 import { Emitter } from "../core/signal.ts";
+import type { CheckpointWrite } from "../protocol/fleet-api.ts";
 import type { WorkerControl } from "./worker/worker.ts";
 
-/** Called when a worker has ended, by itself or by `stop`. */
-export type OnLost<W> = (worker: W, cause: string) => void;
+/** How a worker ended. */
+export interface Loss {
+  /** For the log. */
+  readonly cause: string;
+  /** It was ended from outside, so that none of its servers is under suspicion. */
+  readonly wasKilled: boolean;
+  /** The id of the server whose script ended it, where that is known. */
+  readonly culprit?: string | undefined;
+  readonly stack?: string | undefined;
+  /** Checkpoints that it took of its other servers as it died. */
+  readonly rescued?: readonly CheckpointWrite[] | undefined;
+}
+
+/** Called when a worker has ended, by itself or by `stop`, and before any call to it rejects. */
+export type OnLost<W> = (worker: W, loss: Loss) => void;
+
+/**
+ * Which worker a server gets: the one with the fewest servers; the one that replaces a lost one, so that
+ * the others notice nothing; or one of its own, for a server that may crash it.
+ */
+export type Company = "least" | "replacement" | "alone";
 
 export interface PoolOptions<W> {
   readonly clock: Clock;
   readonly log: Log;
   spawn(onLost: OnLost<W>): Promise<W>;
-  onLost(worker: W): void;
+  readonly onLost: OnLost<W>;
 }
 
 const respawnWaitSeconds = 1;
@@ -21,9 +41,12 @@ const respawnWaitSeconds = 1;
 export class WorkerPool<W extends WorkerControl> {
   readonly #options: PoolOptions<W>;
   readonly #serverCounts = new Map<W, number>();
+  readonly #solitary = new Set<W>();
+  readonly #dismissed = new Set<W>();
   readonly #added = new Emitter();
-  readonly #spawning = new Set<Promise<void>>();
-  #isStopping = false;
+  readonly #spawning = new Set<Promise<unknown>>();
+  #solitaryCount = 0;
+  #stopped: Promise<void> | undefined;
 
   constructor(options: PoolOptions<W>) {
     this.#options = options;
@@ -32,21 +55,25 @@ export class WorkerPool<W extends WorkerControl> {
   /** Starts all of the workers or none. */
   async open(count: number): Promise<void> {
     try {
-      await Promise.all(Array.from({ length: count }, () => this.#add()));
+      await Promise.all(Array.from({ length: count }, () => this.#addShared()));
     } catch (error) {
       await this.stop();
       throw error;
     }
   }
 
-  /** The worker with the fewest servers, which counts one more until `release`. */
-  async take(): Promise<W> {
+  /** A worker for one more server, until `release`. */
+  async take(company: Company): Promise<W> {
+    if (company === "alone" && this.#solitaryCount < limits.solitaryWorkers) return this.#addSolitary();
+    if (company !== "least") await Promise.allSettled(this.#spawning);
     while (this.#serverCounts.size === 0) {
       await withDeadline(this.#options.clock, limits.workerReplySeconds, this.#added.next(), () => {
         throw new PlayhallError("start-failed", "No worker is running; the log says why");
       });
     }
-    const [worker, count] = [...this.#serverCounts].reduce((best, next) => (next[1] < best[1] ? next : best));
+    const [worker, count] = [...this.#serverCounts].reduce((best, next) =>
+      company !== "least" || next[1] < best[1] ? next : best,
+    );
     this.#serverCounts.set(worker, count + 1);
     return worker;
   }
@@ -54,39 +81,62 @@ export class WorkerPool<W extends WorkerControl> {
   release(worker: W): void {
     const count = this.#serverCounts.get(worker);
     if (count !== undefined) this.#serverCounts.set(worker, count - 1);
+    if (!this.#solitary.has(worker) || this.#dismissed.has(worker)) return;
+    this.#dismissed.add(worker);
+    void worker.stop();
   }
 
-  async stop(): Promise<void> {
-    this.#isStopping = true;
-    await Promise.allSettled(this.#spawning);
-    await Promise.all(Array.from(this.#serverCounts.keys(), (worker) => worker.stop()));
+  stop(): Promise<void> {
+    this.#stopped ??= Promise.allSettled(this.#spawning).then(async () => {
+      await Promise.all([...this.#serverCounts.keys(), ...this.#solitary].map((worker) => worker.stop()));
+    });
+    return this.#stopped;
   }
 
-  async #add(): Promise<void> {
+  async #spawn(adopt: (worker: W) => void): Promise<W> {
+    if (this.#stopped) throw new PlayhallError("unreachable", "The fleet is stopping");
     const spawning = this.#options.spawn(this.#lose).then((worker) => {
+      adopt(worker);
+      return worker;
+    });
+    this.#spawning.add(spawning);
+    return spawning.finally(() => this.#spawning.delete(spawning));
+  }
+
+  #addShared(): Promise<W> {
+    return this.#spawn((worker) => {
       this.#serverCounts.set(worker, 0);
       this.#added.emit();
     });
-    this.#spawning.add(spawning);
-    await spawning.finally(() => this.#spawning.delete(spawning));
   }
 
-  readonly #lose = (worker: W, cause: string): void => {
-    const servers = this.#serverCounts.get(worker);
-    this.#serverCounts.delete(worker);
-    this.#options.onLost(worker);
-    if (this.#isStopping) return;
-    this.#options.log.error(
-      { cause, servers },
-      "A worker was lost, and its servers with it; starting another",
-    );
-    void this.#replace();
+  async #addSolitary(): Promise<W> {
+    this.#solitaryCount++;
+    try {
+      return await this.#spawn((worker) => this.#solitary.add(worker));
+    } catch (error) {
+      this.#solitaryCount--;
+      throw error;
+    }
+  }
+
+  readonly #lose: OnLost<W> = (worker, loss) => {
+    const isExpected = this.#dismissed.delete(worker) || this.#stopped !== undefined;
+    const wasShared = this.#serverCounts.delete(worker);
+    if (this.#solitary.delete(worker)) this.#solitaryCount--;
+    if (!isExpected || loss.culprit) {
+      const { cause, culprit: server, stack } = loss;
+      this.#options.log.error({ cause, server, stack }, "A worker was lost");
+    }
+    if (wasShared) void this.#replace();
+    this.#options.onLost(worker, loss);
   };
 
   async #replace(): Promise<void> {
-    while (!this.#isStopping) {
+    while (!this.#stopped) {
       try {
-        return await this.#add();
+        await this.#addShared();
+        return;
       } catch (error) {
         this.#options.log.error({ error: messageOf(error) }, "A worker failed to start");
         await sleep(this.#options.clock, respawnWaitSeconds);

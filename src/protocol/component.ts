@@ -1,5 +1,5 @@
-import type { AnswerSchema, Contract, DataArgument, EventName, MessageName, Received } from "./contract.ts";
 import type { Mirrored } from "../state/index.ts";
+import type { AnswerSchema, Contract, DataArgument, EventName, MessageName, Received } from "./contract.ts";
 
 /** A component's state, messages and events, as a client has them. */
 export interface RemoteComponent<C extends Contract = Contract> {
@@ -7,8 +7,14 @@ export interface RemoteComponent<C extends Contract = Contract> {
   /** Undefined while the server does not have the component. */
   readonly state: Mirrored<C["state"]> | undefined;
   send<Name extends MessageName<C>>(name: Name, ...data: DataArgument<C["messages"][Name]>): void;
-  ask<Name extends MessageName<C>>(name: Name, ...data: DataArgument<C["messages"][Name]>): Promise<Received<AnswerSchema<C, Name>>>;
-  on<Name extends EventName<C>>(name: Name, handler: (data: Received<C["events"][Name]>) => unknown): () => void;
+  ask<Name extends MessageName<C>>(
+    name: Name,
+    ...data: DataArgument<C["messages"][Name]>
+  ): Promise<Received<AnswerSchema<C, Name>>>;
+  on<Name extends EventName<C>>(
+    name: Name,
+    handler: (data: Received<C["events"][Name]>) => unknown,
+  ): () => void;
 }
 
 /** As much of a component as a client needs. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { defineContract, definePlace, t } from "../server/exports.ts";
+import { defineContract, definePlace, t } from "../script-api/server.ts";
 
 test.each([
   [{ state: { x: t.uint8() } }, "state must be a t.struct"],

@@ -23,12 +23,14 @@ export interface Contract<
   readonly answers: Answers;
   /** What the server may emit. */
   readonly events: Events;
+  /** In order. */
   readonly phases: readonly Phase[];
 }
 
 type None = Record<never, never>;
 
 export type MessageName<C extends Contract> = keyof C["messages"] & string;
+export type PhaseOf<C extends Contract> = C["phases"][number];
 export type EventName<C extends Contract> = keyof C["events"] & string;
 /** What the sender passes. */
 export type Sent<S> = S extends StandardSchemaV1 ? StandardSchemaV1.InferInput<S> : unknown;

@@ -36,6 +36,19 @@ export interface Welcome {
   /** For how many seconds after a drop it is worth trying to come back. */
   readonly returnWithin: number;
   readonly schema: unknown;
+  /** Changes whenever the place's client script does. */
+  readonly build: string;
+}
+
+/** Sent with the welcome, and whenever one of its fields changes other than by time passing. */
+export interface ProgressNote {
+  readonly type: "progress";
+  readonly phase?: string | undefined;
+  readonly paused: boolean;
+  /** The server was restored, and is waiting for its players. */
+  readonly waiting: boolean;
+  /** The seconds left. They run down unless `paused` or `waiting` is true. */
+  readonly countdown?: number | undefined;
 }
 
 /** Why a player is no longer in a place. */
@@ -69,7 +82,10 @@ export interface Goodbye extends End {
 
 export type ServerNote =
   | Welcome
+  | ProgressNote
   | Goodbye
+  /** The server will go on elsewhere. Of this connection's messages, it read only the first `messagesRead`. */
+  | { readonly type: "suspended"; readonly messagesRead: number }
   /** The hello was refused. */
   | ({ readonly type: "turned-away" } & Failure)
   | { readonly type: "event"; readonly name: string; readonly data?: unknown }

@@ -21,6 +21,10 @@ export interface GameSummary {
 export interface Directions {
   readonly gameId: string;
   readonly placeId: string;
+  /** The same for as long as it is the same server, through its restores and moves. */
+  readonly stay: string;
+  /** Names the place's client script. */
+  readonly build: string;
   /** The server's URL, which may be relative to the catalog's. */
   readonly address: string;
   /** Absent under `serve`. */

@@ -49,7 +49,8 @@ export class Effects {
     if (this.#unsaved.size === 0 || !this.#isReleasing) return undefined;
     const held = [...this.#unsaved];
     return () => {
-      for (const effect of held) if (this.#isReleasing && this.#unsaved.delete(effect)) void this.#run(effect);
+      for (const effect of held)
+        if (this.#isReleasing && this.#unsaved.delete(effect)) void this.#run(effect);
     };
   }
 
@@ -60,7 +61,8 @@ export class Effects {
 
   /** Resolves once no effect is running or still to be released. */
   async settled(): Promise<void> {
-    while (this.#running.size > 0 || (this.#isReleasing && this.#unsaved.size > 0)) await this.#finished.next();
+    while (this.#running.size > 0 || (this.#isReleasing && this.#unsaved.size > 0))
+      await this.#finished.next();
   }
 
   async #run(effect: Effect): Promise<void> {

@@ -9,7 +9,8 @@ const suspended = Symbol("suspended");
 
 export type Steps<T> = Generator<unknown, T, unknown>;
 
-export type Ending = { readonly how: "returned" | "cancelled" } | { readonly how: "threw"; readonly thrown: unknown };
+export type Ending =
+  { readonly how: "returned" | "cancelled" } | { readonly how: "threw"; readonly thrown: unknown };
 
 export interface FiberOwner {
   /** Runs a stretch of the routine's code. */
@@ -77,7 +78,8 @@ export class Fiber {
 
   /** Suspends the routine until `listen` ends the wait, unless `entry` already says how it ended. */
   *wait(entry: Entry, listen: (end: (outcome: Outcome) => void) => Cancel): Steps<unknown> {
-    if (!entry.outcome && (this.#isCancelRequested || this.isUnwinding)) entry.outcome = { isCancelled: true };
+    if (!entry.outcome && (this.#isCancelRequested || this.isUnwinding))
+      entry.outcome = { isCancelled: true };
     if (!entry.outcome) this.#listen(entry, listen);
     if (!entry.outcome) yield suspended;
     const outcome = entry.outcome as Outcome;

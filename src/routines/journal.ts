@@ -90,7 +90,10 @@ export class Journal {
   }
 
   diverge(difference: string): PlayhallError {
-    this.divergence ??= new PlayhallError("invalid-routine", `its replay diverged: ${difference}. ${divergenceAdvice}`);
+    this.divergence ??= new PlayhallError(
+      "invalid-routine",
+      `its replay diverged: ${difference}. ${divergenceAdvice}`,
+    );
     return this.divergence;
   }
 

@@ -8,10 +8,7 @@
  *   going from one of those phases to another phase its work is cancelled.
  */
 export type Lifetime<Phase extends string = string> =
-  | "forever"
-  | "phase"
-  | "forward"
-  | { readonly during: readonly Phase[] };
+  "forever" | "phase" | "forward" | { readonly during: readonly Phase[] };
 
 export interface PhaseChange {
   readonly from: string | undefined;

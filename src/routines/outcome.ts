@@ -25,7 +25,11 @@ export function copyStorable<T>(value: T, name: string): T {
 
 export function failed(thrown: unknown): Outcome {
   const name = thrown instanceof Error ? thrown.name : "Error";
-  const error = { name, message: messageOf(thrown), code: thrown instanceof PlayhallError ? thrown.code : undefined };
+  const error = {
+    name,
+    message: messageOf(thrown),
+    code: thrown instanceof PlayhallError ? thrown.code : undefined,
+  };
   return { error: Object.defineProperty(error, stackKey, { value: (thrown as Error | undefined)?.stack }) };
 }
 
@@ -46,7 +50,8 @@ export function deliver({ value, error, isCancelled }: Outcome): unknown {
   if (isCancelled) throw cancellation();
   if (!error) return typeof value === "object" ? structuredClone(value) : value;
   const { name, message, code } = error;
-  const thrown = code === undefined ? Object.assign(new Error(message), { name }) : new PlayhallError(code, message);
+  const thrown =
+    code === undefined ? Object.assign(new Error(message), { name }) : new PlayhallError(code, message);
   thrown.stack = Reflect.get(error, stackKey) ?? thrown.stack;
   throw thrown;
 }

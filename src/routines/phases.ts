@@ -49,7 +49,9 @@ export class Phases {
   /** The phase that the next tick will change to. A request beats the advance that follows a routine's return. */
   get upcoming(): string | undefined {
     const { order } = this.#options;
-    return this.#requested ?? (this.#hasReturned ? order[order.indexOf(this.#current as string) + 1] : undefined);
+    return (
+      this.#requested ?? (this.#hasReturned ? order[order.indexOf(this.#current as string) + 1] : undefined)
+    );
   }
 
   /** @throws `unknown-phase` */

@@ -51,13 +51,18 @@ export class Run {
   /** The whole routine, which also checks that it left no operation unyielded. */
   *perform(routine: RoutineDefinition, args: readonly unknown[]): Steps<unknown> {
     const server = this.#context.host.server();
-    const result = yield* routine.body(this as never, server as never, ...(structuredClone(args) as never[])) as Steps<unknown>;
+    const result = yield* routine.body(
+      this as never,
+      server as never,
+      ...(structuredClone(args) as never[]),
+    ) as Steps<unknown>;
     this.#checkAllYielded();
     return result;
   }
 
   step(labelOrWork: string | (() => unknown), labelledWork?: () => unknown): Operation {
-    const [label, work] = typeof labelOrWork === "string" ? [labelOrWork, labelledWork] : [undefined, labelOrWork];
+    const [label, work] =
+      typeof labelOrWork === "string" ? [labelOrWork, labelledWork] : [undefined, labelOrWork];
     requireFunction(work, "run.step");
     return this.#operation("step", label, (entry) => this.#step(entry, work));
   }
@@ -78,10 +83,12 @@ export class Run {
 
   first(branches: Readonly<Record<string, Operation>>): Operation {
     const names = isPlainObject(branches) ? Object.keys(branches) : [];
-    if (names.length === 0) throw misuse("run.first takes an object of waits, such as { timeUp: run.delay(5) }");
+    if (names.length === 0)
+      throw misuse("run.first takes an object of waits, such as { timeUp: run.delay(5) }");
     const waits = Object.entries(branches).map(([name, branch]) => {
       this.#unyielded.delete(branch);
-      if (!branch?.wait) throw misuse(`"${name}" in run.first is not a delay, a waitFor or an untilCancelled`);
+      if (!branch?.wait)
+        throw misuse(`"${name}" in run.first is not a delay, a waitFor or an untilCancelled`);
       return branch.wait;
     });
     const name = (index: number, outcome: Outcome): Outcome =>
@@ -93,7 +100,9 @@ export class Run {
     if (typeof label !== "string") throw misuse("run.effect takes a label, an input and a function");
     requireFunction(work, "run.effect");
     // A replay may compute another input from the restored state, even one that cannot be stored. It is not used.
-    const copy = this.#context.fiber.journal.isReplaying ? undefined : copyStorable(input, `The input of effect "${label}"`);
+    const copy = this.#context.fiber.journal.isReplaying
+      ? undefined
+      : copyStorable(input, `The input of effect "${label}"`);
     return this.#operation("effect", label, (entry) => this.#effect(entry, copy, work));
   }
 
@@ -117,7 +126,12 @@ export class Run {
     if (!this.#context.fiber.journal.isReplaying) this.#context.requestPhase(phase);
   }
 
-  #operation(kind: string, label: string | undefined, perform: (entry: Entry) => Steps<unknown>, wait?: Wait): Operation {
+  #operation(
+    kind: string,
+    label: string | undefined,
+    perform: (entry: Entry) => Steps<unknown>,
+    wait?: Wait,
+  ): Operation {
     const operation: Operation = {
       kind,
       wait,
@@ -138,10 +152,14 @@ export class Run {
   }
 
   #single(wait: Wait): Operation {
-    return this.#operation(wait.kind, wait.label, (entry) => this.#wait(entry, [wait], (_, outcome) => outcome), wait);
+    return this.#operation(
+      wait.kind,
+      wait.label,
+      (entry) => this.#wait(entry, [wait], (_, outcome) => outcome),
+      wait,
+    );
   }
 
-  // biome-ignore lint/correctness/useYield: a step never suspends, but `yield*` needs a generator.
   *#step(entry: Entry, work: () => unknown): Steps<unknown> {
     if (!entry.outcome) {
       this.#isInStep = true;
@@ -151,10 +169,16 @@ export class Run {
     return deliver(entry.outcome);
   }
 
-  #wait(entry: Entry, waits: readonly Wait[], shape: (index: number, outcome: Outcome) => Outcome): Steps<unknown> {
+  #wait(
+    entry: Entry,
+    waits: readonly Wait[],
+    shape: (index: number, outcome: Outcome) => Outcome,
+  ): Steps<unknown> {
     const { host, fiber } = this.#context;
     return fiber.wait(entry, (end) => {
-      entry.deadlines ??= waits.map(({ seconds }) => (seconds === undefined ? null : host.timeline.deadlineIn(seconds)));
+      entry.deadlines ??= waits.map(({ seconds }) =>
+        seconds === undefined ? null : host.timeline.deadlineIn(seconds),
+      );
       return startWaits(host, waits, entry.deadlines, (index, outcome) => end(shape(index, outcome)));
     });
   }
@@ -237,7 +261,10 @@ export class Run {
 
 /** An argument that is undefined at the end of the list counts as left out. */
 export function copyArguments(args: readonly unknown[]): unknown[] {
-  return copyStorable(args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1), "The routine's arguments");
+  return copyStorable(
+    args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1),
+    "The routine's arguments",
+  );
 }
 
 function requireFunction(value: unknown, call: string): asserts value is (...args: never[]) => unknown {
@@ -248,7 +275,9 @@ function requireFunction(value: unknown, call: string): asserts value is (...arg
 
 function refusePromise(result: unknown): unknown {
   if (!(result instanceof Promise)) return result;
-  throw misuse("A step cannot wait for a promise. Use run.effect, or put braces around a call that need not be awaited.");
+  throw misuse(
+    "A step cannot wait for a promise. Use run.effect, or put braces around a call that need not be awaited.",
+  );
 }
 
 function reportUnheard(host: Host, label: string, outcome: Outcome): void {

@@ -110,16 +110,22 @@ export class Scheduler {
 
   enterPhase(phase: string): void {
     for (const scope of this.#scopeContext.openScopes) scope.enterPhase();
-    for (const task of this.#inOrderOfCreation()) if (isActiveIn(task.record.lifetime, phase)) task.activate();
+    for (const task of this.#inOrderOfCreation())
+      if (isActiveIn(task.record.lifetime, phase)) task.activate();
   }
 
   cancelRoutines(): void {
     for (const task of this.#inOrderOfCreation()) task.cancel();
   }
 
-  /** Stops everything where it is. No `finally` and no scope's `onClose` runs. */
-  halt(): void {
+  /** Stops every routine where it is, as it will be saved. No `finally` runs. */
+  haltRoutines(): void {
     for (const task of this.#tasks) task.halt();
+  }
+
+  /** Also lets go of what scopes own, without telling them. */
+  halt(): void {
+    this.haltRoutines();
     for (const scope of this.#scopeContext.openScopes) scope.dispose();
   }
 
@@ -144,7 +150,8 @@ export class Scheduler {
         findListed: (name) => listed.find((routine) => routine.name === name),
         onOutdated(routine, action, depth) {
           host.log.warn({ routine, action }, "A routine was saved under another version");
-          for (const { scope } of tasks) if (scope && isScopeOf(scope, saved.id, depth)) endedScopes.push(scope);
+          for (const { scope } of tasks)
+            if (scope && isScopeOf(scope, saved.id, depth)) endedScopes.push(scope);
         },
       });
       return upgraded ? new Task(this.#taskContext, upgraded.routine, upgraded.record) : [];
@@ -168,7 +175,12 @@ export class Scheduler {
     }
     checkSeconds(after);
     const { lifetime, name } = scope;
-    const task = this.#add(this.#findListed(routine), { args: copyArguments(args), lifetime, scope: name, delay: after });
+    const task = this.#add(this.#findListed(routine), {
+      args: copyArguments(args),
+      lifetime,
+      scope: name,
+      delay: after,
+    });
     this.#own(task, name ?? scope);
     if (isActiveIn(lifetime, this.#options.phase())) task.activate();
     return () => task.cancel();
@@ -232,6 +244,9 @@ function restore(task: Task): void {
   try {
     task.restore();
   } catch (error) {
-    throw new PlayhallError("unloadable", `The routine "${task.record.name}" cannot go on: ${messageOf(error)}`);
+    throw new PlayhallError(
+      "unloadable",
+      `The routine "${task.record.name}" cannot go on: ${messageOf(error)}`,
+    );
   }
 }

@@ -49,7 +49,9 @@ export class Scope {
   }
 
   handle(name: string, handler: Handler): Cancel {
-    const cancel = this.#own(this.#listeners, () => this.#context.host.handleMessage(name, handler, this.#isActive));
+    const cancel = this.#own(this.#listeners, () =>
+      this.#context.host.handleMessage(name, handler, this.#isActive),
+    );
     this.#messageHandlers.get(name)?.();
     this.#messageHandlers.set(name, cancel);
     return cancel;

@@ -63,14 +63,22 @@ export class Task {
   }
 
   save(): SavedTask {
-    return { ...this.#record, journal: this.#fiber?.journal.entries, hasEnded: this.#fiber?.hasEnded || undefined };
+    return {
+      ...this.#record,
+      journal: this.#fiber?.journal.entries,
+      hasEnded: this.#fiber?.hasEnded || undefined,
+    };
   }
 
   /** Begins its delay, if that has not begun. With none, it starts in the next tick. */
   activate(): void {
     const { delay } = this.#record;
     if (delay === undefined) return;
-    this.#record = { ...this.#record, delay: undefined, startAt: this.#context.host.timeline.deadlineIn(delay) };
+    this.#record = {
+      ...this.#record,
+      delay: undefined,
+      startAt: this.#context.host.timeline.deadlineIn(delay),
+    };
     this.restore();
     this.#context.suspended(this);
   }

@@ -39,7 +39,8 @@ export class Timeline {
 
   runDue(): void {
     const horizon = this.#horizon;
-    for (let timer = this.#timers.takeDueBy(horizon); timer; timer = this.#timers.takeDueBy(horizon)) timer.callback();
+    for (let timer = this.#timers.takeDueBy(horizon); timer; timer = this.#timers.takeDueBy(horizon))
+      timer.callback();
   }
 
   get #horizon(): number {

@@ -26,7 +26,8 @@ export interface Upgraded {
  * @throws `unloadable` where the place has not said what to do.
  */
 export function upgradeTask(saved: SavedTask, rules: UpgradeRules): Upgraded | undefined {
-  const routine = saved.phase === undefined ? rules.findListed(saved.name) : rules.findPhaseRoutine(saved.phase);
+  const routine =
+    saved.phase === undefined ? rules.findListed(saved.name) : rules.findPhaseRoutine(saved.phase);
   if (routine?.name === saved.name && routine.version === saved.version) {
     upgradeNested(saved.journal ?? [], rules, 1);
     return { routine, record: saved };
@@ -35,7 +36,10 @@ export function upgradeTask(saved: SavedTask, rules: UpgradeRules): Upgraded | u
   rules.onOutdated(saved.name, action, 0);
   if (action === "drop" || !routine) return undefined;
   const { name, version } = routine;
-  return { routine, record: { ...saved, name, version, journal: undefined, ...(saved.journal && { startAt: 0 }) } };
+  return {
+    routine,
+    record: { ...saved, name, version, journal: undefined, ...(saved.journal && { startAt: 0 }) },
+  };
 }
 
 function upgradeNested(entries: readonly Entry[], rules: UpgradeRules, depth: number): void {
@@ -61,11 +65,14 @@ function decide(
   routine: RoutineDefinition | undefined,
   { outdated }: UpgradeRules,
 ): "restart" | "drop" {
-  const now = routine ? `is now ${routine.name === name ? "" : `"${routine.name}" `}version ${routine.version}` : "is gone";
+  const now = routine
+    ? `is now ${routine.name === name ? "" : `"${routine.name}" `}version ${routine.version}`
+    : "is gone";
   const problem = `The routine "${name}" was saved as version ${version} and ${now}`;
   const action = Object.hasOwn(outdated, name) ? outdated[name] : undefined;
   const pending = [...allEntries(journal ?? [])].find((entry) => entry.effect);
-  if (pending) throw new PlayhallError("unloadable", `${problem}, and its effect "${pending.label}" has not finished`);
+  if (pending)
+    throw new PlayhallError("unloadable", `${problem}, and its effect "${pending.label}" has not finished`);
   if (action === "drop" || (action === "restart" && routine)) return action;
   const choices = routine ? '"restart" or "drop"' : '"drop"';
   throw new PlayhallError("unloadable", `${problem}. Set durable.outdatedRoutines["${name}"] to ${choices}.`);

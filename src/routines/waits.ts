@@ -23,13 +23,19 @@ export interface WaitForOptions {
 }
 
 const takeFromSignal = (): true => true;
-const takeFromMessage = (player: unknown, data: unknown): unknown => ({ playerId: (player as { id: string }).id, data });
+const takeFromMessage = (player: unknown, data: unknown): unknown => ({
+  playerId: (player as { id: string }).id,
+  data,
+});
 
 /** @param source A signal, or the name of a message. */
 export function waitFor(host: Host, source: Signal<unknown[]> | string, options: WaitForOptions): Wait {
   const isMessage = typeof source === "string";
   if (!isMessage && typeof source?.on !== "function") {
-    throw new PlayhallError("invalid-argument", `waitFor takes a signal or a message's name, not ${describeValue(source)}`);
+    throw new PlayhallError(
+      "invalid-argument",
+      `waitFor takes a signal or a message's name, not ${describeValue(source)}`,
+    );
   }
   const { where, take = isMessage ? takeFromMessage : takeFromSignal, timeout } = options;
   return {

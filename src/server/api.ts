@@ -1,17 +1,13 @@
 import type { Cancel } from "../core/clock.ts";
 import type { Signal } from "../core/signal.ts";
 import type { Storable } from "../core/storable.ts";
-import type {
-  AnswerSchema,
-  Contract,
-  DataArgument,
-  EventName,
-  MessageName,
-  Received,
-  Sent,
-} from "../protocol/contract.ts";
+import type { Contract, DataArgument, EventName, PhaseOf } from "../protocol/contract.ts";
 import type { Reservation, TeleportTarget } from "../protocol/fleet-api.ts";
+import type { Lifetime } from "../routines/lifetime.ts";
 import type { Infer, View } from "../state/index.ts";
+import type { Component } from "./define-component.ts";
+import type { GameRandom } from "./game-random.ts";
+import type { Scope, ScopedWork } from "./routine-api.ts";
 
 /** A player with a seat on this server. The same object stands for them until they leave. */
 export interface Player {
@@ -24,6 +20,11 @@ export interface Player {
   readonly connected: boolean;
   /** The entities that they see, in collections that are filtered by view. */
   readonly view: View;
+  /** This and the next three are the game's to set and to give meaning. They are saved, and never sent. */
+  team: string | number | undefined;
+  isSpectator: boolean;
+  isAdmin: boolean;
+  readonly tags: Set<string>;
   /** Ends their seat and shows them `message`. They may press Play again. */
   kick(message?: string): void;
 }
@@ -56,7 +57,29 @@ export interface EmitOptions {
 }
 
 export interface Closing {
-  readonly reason: "requested" | "empty" | "fleet-stopping" | "setup-failed";
+  readonly reason:
+    | "requested"
+    | "empty"
+    | "abandoned"
+    | "fleet-stopping"
+    | "moving"
+    | "superseded"
+    | "setup-failed";
+  /** Whether the server's save lives on. If so, the match is not over: hand out no results. */
+  readonly willResume: boolean;
+}
+
+/** "created" lasts through `setup`, and "ready" until `start()` where the place starts by hand. */
+export type ServerStatus = "created" | "ready" | "playing" | "closed";
+
+/** The components listed by the place. Each call throws `unknown-component` for any other. */
+export interface ComponentAccess {
+  has(component: Component): boolean;
+  /** What its setup returned. It must be added. */
+  get<Api>(component: Component<Contract, Api>): Api;
+  add<Api>(component: Component<Contract, Api>): Api;
+  /** Closes its scope and discards its state. */
+  remove(component: Component): void;
 }
 
 export interface FleetAccess {
@@ -68,12 +91,12 @@ export interface FleetAccess {
   reserve(place: string): Promise<Reservation>;
 }
 
-type Answer<C extends Contract, Name> = Sent<AnswerSchema<C, Name>>;
-
 /** One running copy of a place, as its script sees it. */
-export interface Server<C extends Contract = Contract> {
+export interface Server<C extends Contract = Contract> extends ScopedWork<C> {
   /** Like `c874-45f5-9a1e`, and new at every start. */
   readonly id: string;
+  /** The same through every restore and move. */
+  readonly saveId: string;
   readonly placeId: string;
   readonly gameId: string;
   /** The code of the reservation that started this server, if one did. */
@@ -84,22 +107,46 @@ export interface Server<C extends Contract = Contract> {
   readonly state: Infer<C["state"]>;
   readonly players: Players;
   readonly fleet: FleetAccess;
-  /** Fires `tickRate` times a second, always with the same `dt`, in seconds. */
+  readonly components: ComponentAccess;
+  readonly random: GameRandom;
+  /** Whether this copy went on from a save. */
+  readonly restored: boolean;
+  /** Fires `tickRate` times a second unless the server is paused, always with the same `dt`, in seconds. */
   readonly ticked: Signal<[dt: number]>;
 
+  readonly status: ServerStatus;
+  /** Seconds on the server's own clock, which stands still while it is paused or down. */
+  readonly uptime: number;
+  /** Seconds since 1970. In tests it follows the virtual clock. */
+  readonly now: number;
+  /** Undefined before the start, and where the contract has no phases. */
+  readonly phase: PhaseOf<C> | undefined;
+  /** Fires on entering a phase, before its routine starts. A restore enters none. */
+  readonly phaseChanged: Signal<[phase: PhaseOf<C>, previous: PhaseOf<C> | undefined]>;
+  readonly paused: boolean;
+  readonly pauseChanged: Signal<[paused: boolean]>;
+  /** The seconds left of what `setCountdown` last set. */
+  readonly countdown: number | undefined;
+  readonly tags: readonly string[];
+
+  /** Begins the first phase of a place with `autoStart: false`. */
+  start(): void;
   /**
-   * Makes `handler` the one handler of a message. It gets validated data, and its result answers `ask`.
-   * To refuse a message, throw a `PlayhallError` with a code of your own.
+   * Switches at once, or while paused on resuming.
    *
-   * @throws `unknown-message` if the contract does not list `name`.
+   * @throws `unknown-phase`; or `invalid-routine` inside a routine, which must use `run.requestPhase`.
    */
-  handle<Name extends MessageName<C>>(
-    name: Name,
-    handler: (
-      player: Player,
-      data: Received<C["messages"][Name]>,
-    ) => Answer<C, Name> | Promise<Answer<C, Name>>,
-  ): Cancel;
+  setPhase(phase: PhaseOf<C>): void;
+  /** Stops ticks, the uptime, timers, delays and phase changes. Messages are still handled. */
+  pause(): void;
+  resume(): void;
+  /** Shows clients a countdown, until the phase changes. It can be passed to `run.delay` as it is. */
+  readonly setCountdown: (seconds: number | undefined) => void;
+  /** Replaces the server's tags. */
+  setTags(tags: Iterable<string>): void;
+
+  /** A new scope. With a `name` it is the open scope of that name, which after a restore owns its routines again. */
+  scope(lifetime: Lifetime<PhaseOf<C>>, name?: string): Scope<C>;
 
   /**
    * Sends an event to connected players, right behind this tick's state.
@@ -124,13 +171,11 @@ export interface Server<C extends Contract = Contract> {
    */
   teleport(players: PlayerSelection, target: TeleportTarget, data?: unknown): Promise<void>;
 
-  /** Calls `handler` once, `seconds` from now, unless the server has closed by then. */
-  after(seconds: number, handler: () => unknown): Cancel;
-  /** Calls `handler` every `seconds` until the server closes. */
-  every(seconds: number, handler: () => unknown): Cancel;
+  /** Resolves once a checkpoint taken after this call is on disk. Rejects with `not-durable` or `save-failed`. */
+  save(): Promise<void>;
 
-  /** Runs `handler` when the server closes, while its players are still connected. It may be async. */
+  /** Runs `handler` whenever this copy stops, while its players are still connected. It may be async. */
   onClose(handler: (closing: Closing) => unknown): Cancel;
-  /** Takes no more players, runs the `onClose` handlers, and then ends every seat. There is no way back. */
+  /** Takes no more players, runs the `onClose` handlers, ends every seat and deletes the save. */
   close(): Promise<void>;
 }

@@ -12,6 +12,10 @@ interface Registration {
 export class CloseHandlers {
   readonly #registrations = new Set<Registration>();
 
+  get isEmpty(): boolean {
+    return this.#registrations.size === 0;
+  }
+
   add(handler: (closing: Closing) => unknown): Cancel {
     const registration = { handler, origin: new Error("This onClose handler is still running") };
     this.#registrations.add(registration);

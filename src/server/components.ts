@@ -58,7 +58,8 @@ export class Components {
       scope,
       restored: load !== undefined,
       handle: (message: string, handler: () => unknown) => scope.handle(wireName(name, message), handler),
-      emit: (event: string, data: unknown, options?: EmitOptions) => emit(wireName(name, event), data, options),
+      emit: (event: string, data: unknown, options?: EmitOptions) =>
+        emit(wireName(name, event), data, options),
       signal: () => new ScriptSignal(runner, name),
     };
     try {

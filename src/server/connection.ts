@@ -35,6 +35,8 @@ export class Connection implements LinkListener {
   #notes: string[] = [];
   #noteBytes = 0;
   #openMessages = 0;
+  #messagesRead = 0;
+  #isReading = true;
   #missedHeartbeats = 0;
   #cancelLinger: Cancel | undefined;
 
@@ -64,6 +66,11 @@ export class Connection implements LinkListener {
     } catch (error) {
       owner.misbehaved(messageOf(error));
       return;
+    }
+
+    if (note.type === "message") {
+      if (!this.#isReading) return;
+      this.#messagesRead++;
     }
 
     const now = this.#clock.now();
@@ -144,10 +151,24 @@ export class Connection implements LinkListener {
    * running, because one that teleports or kicks its own sender answers only afterwards.
    */
   end(goodbye: Goodbye, lastPatch?: Uint8Array): void {
+    this.#sendLast(goodbye, lastPatch);
+    if (this.#openMessages === 0) this.#link.close();
+  }
+
+  /** Passes over every message from now on. `suspend` tells the client, which sends them to the next copy. */
+  stopReading(): void {
+    this.#isReading = false;
+  }
+
+  suspend(lastPatch: Uint8Array | undefined): void {
+    this.#sendLast({ type: "suspended", messagesRead: this.#messagesRead }, lastPatch);
+    this.#link.close();
+  }
+
+  #sendLast(note: ServerNote, lastPatch: Uint8Array | undefined): void {
     this.#owner = undefined;
-    this.#notes.push(toWireJson(goodbye));
+    this.#notes.push(toWireJson(note));
     this.#send(lastPatch);
     this.#cancelLinger = this.#clock.after(limits.lingerSeconds, () => this.#link.abort());
-    if (this.#openMessages === 0) this.#link.close();
   }
 }

@@ -1,8 +1,11 @@
 import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
+import type { Random } from "../core/random.ts";
 import type { CatalogApi } from "../protocol/fleet-api.ts";
+import type { CheckpointQueue } from "./durable/checkpoint-queue.ts";
 import type { Ticker } from "./ticker.ts";
 import type { TimerGlobals } from "./timers.ts";
+import type { WholeContracts } from "./whole-contract.ts";
 
 /** The outside world, which all the servers of a worker share. */
 export interface ServerContext {
@@ -10,6 +13,13 @@ export interface ServerContext {
   readonly log: Log;
   readonly ticker: Ticker;
   readonly catalog: CatalogApi;
+  readonly random: Random;
+  readonly contracts: WholeContracts;
+  readonly checkpoints: CheckpointQueue;
+  /** Seconds for which a restored server waits for its first player. */
+  readonly resumeTimeout: number;
+  /** Marks `work`, and all that it sets off, as this server's, in case it never returns. */
+  runAs<T>(serverId: string, work: () => T): T;
   /** Undefined under `serve`. */
   readonly fleet: { readonly emptyTimeout: number } | undefined;
 }
@@ -23,6 +33,8 @@ export interface RunnablePlace {
   readonly maxPlayers: number;
   readonly tickRate: number;
   readonly seatTimeout: number;
+  /** Names its client script. */
+  readonly build: string;
   /** Runs the server script afresh and gives its default export. */
   evaluate(globals: TimerGlobals): unknown;
   /** A stack trace that names the script's own lines. */

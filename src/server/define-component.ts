@@ -3,7 +3,13 @@ import { PlayhallError } from "../core/errors.ts";
 import type { Emitter } from "../core/signal.ts";
 import { describeValue } from "../core/storable.ts";
 import type { ComponentFace, RemoteComponent } from "../protocol/component.ts";
-import { type Contract, type DataArgument, defineContract, type EventName, type MessageName } from "../protocol/contract.ts";
+import {
+  type Contract,
+  type DataArgument,
+  defineContract,
+  type EventName,
+  type MessageName,
+} from "../protocol/contract.ts";
 import type { Infer } from "../state/index.ts";
 import type { EmitOptions, Server } from "./api.ts";
 import { checkVersion } from "./define-routine.ts";
@@ -19,7 +25,10 @@ export interface ComponentContext<C extends Contract = Contract> {
   /** Whether `state` came from a save. The game's own state has not been loaded yet. */
   readonly restored: boolean;
   handle<Name extends MessageName<C>>(name: Name, handler: MessageHandler<C, Name>): Cancel;
-  emit<Name extends EventName<C>>(name: Name, ...rest: DataArgument<C["events"][Name], [options?: EmitOptions]>): void;
+  emit<Name extends EventName<C>>(
+    name: Name,
+    ...rest: DataArgument<C["events"][Name], [options?: EmitOptions]>
+  ): void;
   /** A signal for the component to offer. What its handlers throw is logged. */
   signal<Args extends unknown[] = []>(): Emitter<Args>;
 }
@@ -53,10 +62,14 @@ export function defineComponent<C extends Contract, Api = void, ClientApi = Remo
 ): Component<C, Api, ClientApi> {
   const { name, version = 1, setup } = options ?? {};
   if (typeof name !== "string" || !/^[a-z][\w-]*$/i.test(name)) {
-    throw new PlayhallError("invalid-argument", `A component's name is letters, digits, - and _, not ${describeValue(name)}`);
+    throw new PlayhallError(
+      "invalid-argument",
+      `A component's name is letters, digits, - and _, not ${describeValue(name)}`,
+    );
   }
   checkVersion(version, `The component "${name}"`);
-  if (typeof setup !== "function") throw new PlayhallError("invalid-argument", `The component "${name}" needs a setup function`);
+  if (typeof setup !== "function")
+    throw new PlayhallError("invalid-argument", `The component "${name}" needs a setup function`);
   return { ...options, kind: "component", version, contract: defineContract(contract) as C };
 }
 

@@ -18,7 +18,11 @@ export interface DurableOptions<C extends Contract = Contract> {
    * Gets the state of a save of an earlier version, as plain data, and returns or changes it.
    * Set `progress.phase` where a phase has been renamed.
    */
-  migrate?(saved: Record<string, unknown>, fromVersion: number, progress: { phase: string | undefined }): unknown;
+  migrate?(
+    saved: Record<string, unknown>,
+    fromVersion: number,
+    progress: { phase: string | undefined },
+  ): unknown;
   /** Gives a storable value to save, for whatever is not in the state. */
   serialize?(server: Server<C>): unknown;
   /** Gets that value back, after the state has been loaded and before `setup`. */
@@ -28,7 +32,8 @@ export interface DurableOptions<C extends Contract = Contract> {
 /** A component that a server has from its start, or with `added: false` one that it may add. */
 export type ComponentListing = Component | { readonly component: Component; readonly added: boolean };
 
-export interface PlaceOptions<C extends Contract = Contract> extends Pick<DurableOptions<C>, "serialize" | "deserialize"> {
+export interface PlaceOptions<C extends Contract = Contract>
+  extends Pick<DurableOptions<C>, "serialize" | "deserialize"> {
   /** Makes its servers outlast a crash, a restart and a deploy. */
   readonly durable?: DurableOptions<C>;
   /** With false, a server stays "ready" until its script calls `server.start()`. */
@@ -63,8 +68,12 @@ const durableNames = ["version", "checkpointInterval", "outdatedRoutines", "migr
  *
  * @throws `invalid-schema` or `invalid-argument`.
  */
-export function definePlace<C extends Contract>(declared: C, options: PlaceOptions<C> = {}): PlaceDefinition<C> {
-  if (!isPlainObject(declared) || "setup" in declared) refuse("its first argument must be a contract from defineContract");
+export function definePlace<C extends Contract>(
+  declared: C,
+  options: PlaceOptions<C> = {},
+): PlaceDefinition<C> {
+  if (!isPlainObject(declared) || "setup" in declared)
+    refuse("its first argument must be a contract from defineContract");
   checkOptions(options, optionNames, "options");
   const contract = defineContract(declared) as C;
   const { setup, autoStart = true, serialize, deserialize } = options;
@@ -75,7 +84,8 @@ export function definePlace<C extends Contract>(declared: C, options: PlaceOptio
     contract,
     setup,
     autoStart,
-    durable: options.durable === undefined ? undefined : { serialize, deserialize, ...readDurable(options.durable) },
+    durable:
+      options.durable === undefined ? undefined : { serialize, deserialize, ...readDurable(options.durable) },
     phases: readPhases(contract, options.phases ?? {}),
     routines: readRoutines<C>(options.routines ?? [], componentRoutines),
     components,
@@ -103,10 +113,19 @@ function readDurable<C extends Contract>(durable: DurableOptions<C>): DurableOpt
   checkOptions(durable, durableNames, "durable options");
   checkVersion(durable.version, "definePlace: durable");
   const { checkpointInterval = 1, outdatedRoutines = {} } = durable;
-  if (!(typeof checkpointInterval === "number" && checkpointInterval >= 0 && checkpointInterval <= limits.checkpointIntervalSeconds)) {
+  if (
+    !(
+      typeof checkpointInterval === "number" &&
+      checkpointInterval >= 0 &&
+      checkpointInterval <= limits.checkpointIntervalSeconds
+    )
+  ) {
     refuse(`durable.checkpointInterval is from 0 to ${limits.checkpointIntervalSeconds} seconds`);
   }
-  if (!isPlainObject(outdatedRoutines) || Object.values(outdatedRoutines).some((action) => action !== "restart" && action !== "drop")) {
+  if (
+    !isPlainObject(outdatedRoutines) ||
+    Object.values(outdatedRoutines).some((action) => action !== "restart" && action !== "drop")
+  ) {
     refuse('durable.outdatedRoutines gives "restart" or "drop" for each routine by name');
   }
   return durable;
@@ -115,24 +134,40 @@ function readDurable<C extends Contract>(durable: DurableOptions<C>): DurableOpt
 function readPhases<C extends Contract>(contract: C, phases: object): Map<string, Routine<C>> {
   checkOptions(phases, contract.phases, "contract's phases");
   const entries = Object.entries(phases).filter(([, routine]) => routine !== undefined);
-  return new Map(entries.map(([name, routine]) => [name, isRoutine(routine) ? routine : defineRoutine(contract, { name }, routine)]));
+  return new Map(
+    entries.map(([name, routine]) => [
+      name,
+      isRoutine<C>(routine) ? routine : defineRoutine(contract, { name }, routine),
+    ]),
+  );
 }
 
-function readRoutines<C extends Contract>(own: unknown, ofComponents: readonly unknown[]): Routine<C, never>[] {
+function readRoutines<C extends Contract>(
+  own: unknown,
+  ofComponents: readonly unknown[],
+): Routine<C, never>[] {
   if (!Array.isArray(own)) refuse("routines must be a list");
   const routines = [...new Set([...own, ...ofComponents])];
-  if (!routines.every(isRoutine)) refuse("everything under routines must come from defineRoutine");
-  requireDistinct(routines.map(({ name }) => name), "routines");
+  if (!routines.every(isRoutine<C>)) refuse("everything under routines must come from defineRoutine");
+  requireDistinct(
+    routines.map(({ name }) => name),
+    "routines",
+  );
   return routines;
 }
 
 function readComponents(listings: readonly ComponentListing[]): PlaceDefinition["components"] {
   if (!Array.isArray(listings)) refuse("components must be a list");
-  const components = listings.map((listing) => (isComponent(listing) ? { component: listing, added: true } : listing));
+  const components = listings.map((listing) =>
+    isComponent(listing) ? { component: listing, added: true } : listing,
+  );
   if (!components.every((listing) => isComponent(listing?.component))) {
     refuse("everything under components must be a component, or { component, added: false }");
   }
-  requireDistinct(components.map(({ component }) => component.name), "components");
+  requireDistinct(
+    components.map(({ component }) => component.name),
+    "components",
+  );
   return components;
 }
 

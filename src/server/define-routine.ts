@@ -21,7 +21,8 @@ export function defineRoutine<C extends Contract, Args extends unknown[] = [], R
   body: RoutineBody<C, Args, Result>,
 ): Routine<C, Args, Result> {
   const { name, version = 1 } = options ?? {};
-  if (typeof name !== "string" || name === "") refuse("defineRoutine needs a contract, { name, version } and a generator");
+  if (typeof name !== "string" || name === "")
+    refuse("defineRoutine needs a contract, { name, version } and a generator");
   checkVersion(version, `The routine "${name}"`);
   if (Object.prototype.toString.call(body) !== "[object GeneratorFunction]") {
     refuse(`The routine "${name}" must be a generator, as in function* (run, server) {}, and not async`);
@@ -29,7 +30,7 @@ export function defineRoutine<C extends Contract, Args extends unknown[] = [], R
   return { kind: "routine", name, version, body };
 }
 
-export function isRoutine(value: unknown): value is Routine {
+export function isRoutine<C extends Contract>(value: unknown): value is Routine<C> {
   return (value as Routine | undefined)?.kind === "routine";
 }
 

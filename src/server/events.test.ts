@@ -120,3 +120,33 @@ test("a stalled client whose events pass their limit is dropped rather than queu
 
   expect(history).toEqual(["Ada joined lobby", "Ada dropped lobby"]);
 });
+
+test("options that are not { to, except } are refused rather than taken to mean everyone", async () => {
+  const { game, join } = await startHall();
+  await join("Ada");
+  const [server] = game.servers();
+  const [player] = server.players.list();
+  for (const options of [player, [player], player.id, { only: player }, null]) {
+    expect(() => server.emit("said", "secret", options)).toThrow("The options of emit are { to, except }");
+  }
+});
+
+test("state in an event or an answer holds owner-only fields for their owner alone", async () => {
+  const setup = (server) => server.handle("poke", () => server.state.players);
+  const { game, join } = await startHall({ lobby: { setup } });
+  const [ada, bo] = [await join("Ada"), await join("Bo")];
+  const [server] = game.servers();
+  const entry = Object.assign(server.state.players.get(ada.playerId), { hand: "two-kings" });
+  const heard = listen(ada);
+
+  server.emit("said", { entry });
+  server.emit("said", [entry], { to: ada.playerId });
+  server.emit("said", [entry], { to: bo.playerId });
+
+  expect(await game.until(bo.place.ask("poke"))).toEqual({
+    [ada.playerId]: { score: 0 },
+    [bo.playerId]: { score: 0, hand: "" },
+  });
+  expect(heard).toEqual([{ entry: { score: 0 } }, [{ score: 0, hand: "two-kings" }]]);
+  expect(readBy(bo)).not.toContain("two-kings");
+});

@@ -22,8 +22,12 @@ export function createGameRandom(sequence: Sequence, onDraw: () => void): GameRa
   return {
     next,
     int(min, max) {
-      if (Number.isSafeInteger(min) && Number.isSafeInteger(max) && min <= max) return min + below(max - min + 1);
-      throw new PlayhallError("invalid-argument", `random.int takes two whole numbers in order, not ${min} and ${max}`);
+      if (Number.isSafeInteger(min) && Number.isSafeInteger(max) && min <= max)
+        return min + below(max - min + 1);
+      throw new PlayhallError(
+        "invalid-argument",
+        `random.int takes two whole numbers in order, not ${min} and ${max}`,
+      );
     },
     pick(items) {
       const list = [...items];

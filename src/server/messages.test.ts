@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { limits } from "../core/limits.ts";
+import { defineContract, definePlace, PlayhallError, t } from "../script-api/server.ts";
 import { collect, joinBare, readBy, start, startHall } from "../testing/test-support/harness.ts";
-import { defineContract, definePlace, PlayhallError, t } from "./exports.ts";
 
 describe("messages", () => {
   test("an answer never overtakes the state that its handler assigned", async () => {
@@ -74,6 +74,15 @@ describe("messages", () => {
     expect(await game.until(ada.place.ask("add", { amount: 1 }))).toEqual({ count: 1 });
   });
 
+  test("an error about state, which may quote what is private, stays in the log", async () => {
+    const setup = (server) => server.handle("poke", () => Object.assign(server.state, { count: "pin-4711" }));
+    const { game, join } = await startHall({ lobby: { setup } });
+    const ada = await join("Ada");
+    await expect(game.until(ada.place.ask("poke"))).rejects.toMatchObject({ code: "handler-failed" });
+    expect(game.errors[0].stack).toMatch(/server\.state\.count.*pin-4711/);
+    expect(readBy(ada)).not.toContain("pin-4711");
+  });
+
   test("a game's own error code reaches the asker and is not logged", async () => {
     const refuse = () => {
       throw new PlayhallError("too-poor", "You need 5 gold");
@@ -90,10 +99,12 @@ describe("messages", () => {
     const setup = (server) => server.handle("add", async () => ({ count: "many" }));
     const { game, join } = await startHall({ lobby: { setup } });
     const ada = await join("Ada");
-    await expect(game.until(ada.place.ask("add", { amount: 1 }))).rejects.toThrow(
-      /answer to "add" is invalid: count/,
-    );
-    expect(game.errors).toHaveLength(1);
+    await expect(game.until(ada.place.ask("add", { amount: 1 }))).rejects.toMatchObject({
+      code: "handler-failed",
+    });
+    expect(game.errors).toMatchObject([
+      { stack: expect.stringContaining('answer to "add" is invalid: count') },
+    ]);
   });
 
   test("any synchronous Standard Schema validates, and bytes and any text arrive whole", async () => {
@@ -114,7 +125,8 @@ describe("messages", () => {
     expect(await game.until(place.ask("name", "  Ada "))).toBe("Ada");
     expect(await game.until(place.ask("echo", data))).toEqual(data);
     await expect(game.until(place.ask("name", "A"))).rejects.toMatchObject({ code: "invalid-message" });
-    await expect(game.until(place.ask("slow", "A"))).rejects.toThrow(/asynchronous schema/);
+    await expect(game.until(place.ask("slow", "A"))).rejects.toMatchObject({ code: "handler-failed" });
+    expect(game.errors).toMatchObject([{ stack: expect.stringContaining("asynchronous schema") }]);
   });
 
   test("handling a message that the contract lacks fails at once and lists the others", async () => {

@@ -1,14 +1,38 @@
 import type { Cancel } from "../core/clock.ts";
 import { errorCodes, type Failure, hasCode, PlayhallError, toFailure } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
+import { Emitter } from "../core/signal.ts";
 import type { Contract } from "../protocol/contract.ts";
 import type { Message } from "../protocol/notes.ts";
 import type { Player } from "./api.ts";
 import type { Connection } from "./connection.ts";
-import type { ScriptErrors } from "./script-errors.ts";
-import { findSchema, serializeForClient, validate } from "./validate.ts";
+import { redact, serializeForClient } from "./outbound.ts";
+import { type ScriptRunner, ScriptSignal } from "./script-runner.ts";
+import { findSchema, validate } from "./validate.ts";
 
 export type MessageHandler = (player: Player, data: unknown) => unknown;
+
+interface Registration {
+  readonly handler: MessageHandler;
+  isActive(): boolean;
+}
+
+// These say why a teleport or a save failed. Playhall's other errors may quote private state.
+const codesForClients = [
+  "fleet-full",
+  "missing-place",
+  "needs-fleet",
+  "not-durable",
+  "player-left",
+  "same-server",
+  "server-closed",
+  "server-full",
+  "server-reserved",
+  "start-failed",
+  "too-large",
+  "unknown-place",
+  "unknown-reservation",
+];
 
 const tooManyOpen: Failure = {
   code: "rate-limited",
@@ -18,20 +42,37 @@ const tooManyOpen: Failure = {
 /** Validates clients' messages, runs their handlers and answers. */
 export class Messages {
   readonly #contract: Contract;
-  readonly #errors: ScriptErrors;
-  readonly #handlers = new Map<string, MessageHandler>();
+  readonly #runner: ScriptRunner;
+  readonly #handlers = new Map<string, readonly Registration[]>();
+  readonly #watchers = new Map<string, ScriptSignal<[Player, unknown]>>();
+  readonly #becameIdle = new Emitter();
+  #running = 0;
 
-  constructor(contract: Contract, errors: ScriptErrors) {
+  constructor(contract: Contract, runner: ScriptRunner) {
     this.#contract = contract;
-    this.#errors = errors;
+    this.#runner = runner;
   }
 
-  handle(name: string, handler: MessageHandler): Cancel {
+  /** The newest handler that is active is the one that runs. @throws `unknown-message` */
+  handle(name: string, handler: MessageHandler, isActive: () => boolean): Cancel {
     findSchema(this.#contract.messages, "message", name);
-    this.#handlers.set(name, handler);
-    return () => {
-      if (this.#handlers.get(name) === handler) this.#handlers.delete(name);
-    };
+    const registration = { handler, isActive };
+    const others = () => this.#handlers.get(name)?.filter((each) => each !== registration) ?? [];
+    this.#handlers.set(name, [registration, ...others()]);
+    return () => void this.#handlers.set(name, others());
+  }
+
+  /** `watcher` hears of each message that its handler has not refused by throwing. @throws `unknown-message` */
+  watch(name: string, watcher: MessageHandler): Cancel {
+    findSchema(this.#contract.messages, "message", name);
+    const watchers = this.#watchers.get(name) ?? new ScriptSignal<[Player, unknown]>(this.#runner, name);
+    this.#watchers.set(name, watchers);
+    return watchers.on(watcher);
+  }
+
+  /** Resolves once no handler is running. */
+  async idle(): Promise<void> {
+    if (this.#running > 0) await this.#becameIdle.next();
   }
 
   /** Never throws. Calls `onFinished` once the handler has finished, which may be later. */
@@ -46,18 +87,20 @@ export class Messages {
     const finish = (): void => {
       connection.messageFinished();
       onFinished();
+      if (--this.#running === 0) this.#becameIdle.emit();
     };
     const fail = (thrown: unknown): void => {
       this.#fail(message, connection, thrown);
       finish();
     };
     const answer = (result: unknown): void => {
-      this.#answer(message, connection, result);
+      this.#answer(player, message, connection, result);
       finish();
     };
     connection.messageOpened();
+    this.#running++;
     try {
-      const result = run(player);
+      const result = this.#runner.enter(() => run(player));
       if (result instanceof Promise) result.then(answer).catch(fail);
       else answer(result);
     } catch (thrown) {
@@ -71,9 +114,16 @@ export class Messages {
     try {
       const schema = findSchema(this.#contract.messages, "message", name);
       const data = validate(schema, message.data, "invalid-message", `Message "${name}"`);
-      const handler = this.#handlers.get(name);
-      if (!handler) throw new PlayhallError("unknown-message", `The server has no handler for "${name}"`);
-      return (player) => handler(player, data);
+      const handler = this.#handlers.get(name)?.find((each) => each.isActive())?.handler;
+      const watchers = this.#watchers.get(name);
+      if (!handler && !watchers?.hasHandlers) {
+        throw new PlayhallError("unknown-message", `The server has no handler for "${name}" now`);
+      }
+      return (player) => {
+        const result = handler?.(player, data);
+        watchers?.emit(player, data);
+        return result;
+      };
     } catch (thrown) {
       if (hasCode(thrown, "unknown-message", "invalid-message"))
         connection.refuse(message.id, toFailure(thrown));
@@ -82,23 +132,25 @@ export class Messages {
     }
   }
 
-  #answer({ id, name }: Message, connection: Connection, result: unknown): void {
+  #answer(player: Player, { id, name }: Message, connection: Connection, result: unknown): void {
     if (id === undefined) return;
     const { answers } = this.#contract;
     const subject = `The answer to "${name}"`;
     const schema = Object.hasOwn(answers, name) ? answers[name] : undefined;
-    const data = schema ? validate(schema, result, "invalid-value", subject) : result;
+    const visible = redact(result, player.id, subject);
+    const data = schema ? validate(schema, visible, "invalid-value", subject) : visible;
     connection.queueJson(serializeForClient({ type: "answer", id, data }, subject));
   }
 
   #fail({ id, name }: Message, connection: Connection, thrown: unknown): void {
-    const isPlayhallError = thrown instanceof PlayhallError;
-    const isGamesRefusal = isPlayhallError && !errorCodes.some((code) => code === thrown.code);
-    if (!isGamesRefusal) this.#errors.report(`The handler of "${name}"`, thrown);
+    const isGamesRefusal =
+      thrown instanceof PlayhallError && !errorCodes.some((code) => code === thrown.code);
+    if (!isGamesRefusal) this.#runner.errors.report(`The handler of "${name}"`, thrown);
     // Any other error's text may hold anything, so it stays in the log.
-    const failure: Failure = isPlayhallError
-      ? toFailure(thrown)
-      : { code: "handler-failed", message: `The server failed to handle "${name}"; its log says why` };
+    const failure: Failure =
+      isGamesRefusal || hasCode(thrown, ...codesForClients)
+        ? toFailure(thrown)
+        : { code: "handler-failed", message: `The server failed to handle "${name}"; its log says why` };
     connection.queue({ type: "refusal", id, ...failure });
   }
 }

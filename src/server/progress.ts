@@ -72,7 +72,9 @@ export class Progress {
   }
 
   get countdown(): number | undefined {
-    return this.#countdownEnd === undefined ? undefined : this.#options.host.timeline.secondsUntil(this.#countdownEnd);
+    return this.#countdownEnd === undefined
+      ? undefined
+      : this.#options.host.timeline.secondsUntil(this.#countdownEnd);
   }
 
   /** Whether anything but the uptime itself would change in the next tick. */
@@ -85,7 +87,13 @@ export class Progress {
 
   get note(): ProgressNote {
     const { countdown } = this;
-    return { type: "progress", phase: this.phases.current, paused: this.#isPaused, waiting: this.#isHeld, countdown };
+    return {
+      type: "progress",
+      phase: this.phases.current,
+      paused: this.#isPaused,
+      waiting: this.#isHeld,
+      countdown,
+    };
   }
 
   /** Ends the server's setup. A fresh server's first phase begins here. */
@@ -110,7 +118,8 @@ export class Progress {
 
   setPhase(phase: string): void {
     this.phases.checkSettable(phase);
-    if (!this.#hasStarted) throw new PlayhallError("invalid-argument", "There are no phases before server.start()");
+    if (!this.#hasStarted)
+      throw new PlayhallError("invalid-argument", "There are no phases before server.start()");
     this.#goTo(phase);
   }
 
@@ -145,7 +154,12 @@ export class Progress {
   }
 
   save(): SavedProgress {
-    return { hasStarted: this.#hasStarted, isPaused: this.#isPaused, countdownEnd: this.#countdownEnd, phases: this.phases.save() };
+    return {
+      hasStarted: this.#hasStarted,
+      isPaused: this.#isPaused,
+      countdownEnd: this.#countdownEnd,
+      phases: this.phases.save(),
+    };
   }
 
   /** @throws `unknown-phase` */
@@ -159,7 +173,8 @@ export class Progress {
     const { contract, autoStart } = this.#options.definition;
     const [first] = contract.phases;
     this.#hasStarted ||= autoStart;
-    if (this.#hasStarted && first !== undefined && (phases.current ?? phases.requested) === undefined) this.phases.request(first);
+    if (this.#hasStarted && first !== undefined && (phases.current ?? phases.requested) === undefined)
+      this.phases.request(first);
   }
 
   #goTo(phase: string): void {

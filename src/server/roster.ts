@@ -1,23 +1,22 @@
-import type { Clock } from "../core/clock.ts";
+import type { Cancel, Clock } from "../core/clock.ts";
 import { PlayhallError } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
-import { Emitter } from "../core/signal.ts";
 import type { Storable } from "../core/storable.ts";
 import type { Link } from "../net/link.ts";
-import type { Arrival, SeatOffer, SeatRef } from "../protocol/fleet-api.ts";
+import type { Arrival, ListedSeat, SeatOffer, SeatRef } from "../protocol/fleet-api.ts";
 import type { End, Goodbye, Hello, Message } from "../protocol/notes.ts";
 import type { Identity } from "../protocol/player-api.ts";
 import type { LeaveReason, Player } from "./api.ts";
 import type { Broadcast } from "./broadcast.ts";
 import { Connection } from "./connection.ts";
 import type { RunnablePlace } from "./context.ts";
-import type { ScriptErrors } from "./script-errors.ts";
-import { type PromisedSeat, Seat } from "./seat.ts";
+import { type ScriptRunner, ScriptSignal } from "./script-runner.ts";
+import { type SavedSeat, Seat, type SeatKeeper } from "./seat.ts";
 
 export interface RosterOptions {
   readonly place: RunnablePlace;
   readonly clock: Clock;
-  readonly errors: ScriptErrors;
+  readonly runner: ScriptRunner;
   readonly broadcast: Broadcast;
   /** Whether only players whom the catalog announced may join, as under a fleet. */
   readonly byPromiseOnly: boolean;
@@ -25,29 +24,43 @@ export interface RosterOptions {
   seatEnded(seat: SeatRef): void;
 }
 
+/** A seat that the catalog promised to a player who has not connected yet. */
+interface PromisedSeat {
+  readonly offer: SeatOffer;
+  readonly arrival: Arrival | undefined;
+  cancelTimeout?: Cancel | undefined;
+}
+
+const left: End = { reason: "left", message: "You left" };
 const replaced: End = { reason: "replaced", message: "You are now playing somewhere else" };
 
 /** Who has a seat on one server. It alone decides whether there is room, and never waits to decide. */
 export class Roster {
-  readonly joined: Emitter<[Player]>;
-  readonly arrived: Emitter<[Player, Storable | undefined, { readonly place: string }]>;
-  readonly dropped: Emitter<[Player]>;
-  readonly returned: Emitter<[Player]>;
-  readonly left: Emitter<[Player, LeaveReason]>;
+  readonly joined: ScriptSignal<[Player]>;
+  readonly arrived: ScriptSignal<[Player, Storable | undefined, { readonly place: string }]>;
+  readonly dropped: ScriptSignal<[Player]>;
+  readonly returned: ScriptSignal<[Player]>;
+  readonly left: ScriptSignal<[Player, LeaveReason]>;
 
   readonly #options: RosterOptions;
   // By player id. Nobody is in both.
   readonly #promised = new Map<string, PromisedSeat>();
   readonly #seats = new Map<string, Seat>();
+  readonly #keeper: SeatKeeper;
+  /** No seat times out: the server was restored and waits for its players, or it is stopping. */
+  #isHeld = false;
+  /** Under `serve`, until this time a returning client may have joined after the last checkpoint. */
+  #unknownsWelcomeUntil = Number.NEGATIVE_INFINITY;
 
   constructor(options: RosterOptions) {
     this.#options = options;
-    const { errors } = options;
-    this.joined = new Emitter(errors.reporter("A players.joined handler"));
-    this.arrived = new Emitter(errors.reporter("A players.arrived handler"));
-    this.dropped = new Emitter(errors.reporter("A players.dropped handler"));
-    this.returned = new Emitter(errors.reporter("A players.returned handler"));
-    this.left = new Emitter(errors.reporter("A players.left handler"));
+    const { runner, broadcast } = options;
+    this.#keeper = { kick: this.#kick, changed: broadcast.wake };
+    this.joined = new ScriptSignal(runner, "players.joined");
+    this.arrived = new ScriptSignal(runner, "players.arrived");
+    this.dropped = new ScriptSignal(runner, "players.dropped");
+    this.returned = new ScriptSignal(runner, "players.returned");
+    this.left = new ScriptSignal(runner, "players.left");
   }
 
   /** Promised, connected and dropped players together. */
@@ -58,6 +71,10 @@ export class Roster {
   /** The seats of players who have joined, by player id. */
   get seats(): ReadonlyMap<string, Seat> {
     return this.#seats;
+  }
+
+  get isHeld(): boolean {
+    return this.#isHeld;
   }
 
   holds({ playerId, seatId }: SeatRef): boolean {
@@ -71,12 +88,12 @@ export class Roster {
     );
     this.#requireRoom(newcomers.length);
     for (const offer of offers) {
+      if (this.holds(offer)) continue;
       // The catalog offers a second seat only when it considers the first one over.
       this.#endAnySeat(offer.playerId, "left", replaced);
-      const cancelTimeout = this.#options.clock.after(limits.arrivalSeconds, () =>
-        this.#withdraw(offer.playerId),
-      );
-      this.#promised.set(offer.playerId, { offer, arrival, cancelTimeout });
+      const promised = { offer, arrival };
+      this.#promised.set(offer.playerId, promised);
+      this.#awaitArrival(promised);
     }
   }
 
@@ -87,11 +104,17 @@ export class Roster {
     else this.#join(this.#claim(player, hello), hello, link);
   }
 
-  /** Ends a seat for the catalog: by a teleport to `placeId`, or because the player went elsewhere. */
-  evict(seat: SeatRef, placeId: string | undefined): void {
-    if (!this.holds(seat)) return;
+  /** Ends a seat by a teleport to `placeId`, or because the player went elsewhere. False if it had ended. */
+  evict(seat: SeatRef, placeId: string | undefined): boolean {
+    if (!this.holds(seat)) return false;
     if (placeId === undefined) this.#endAnySeat(seat.playerId, "left", replaced);
     else this.#endAnySeat(seat.playerId, "moved", { reason: "moved", message: "You were moved", placeId });
+    return true;
+  }
+
+  giveUp(playerId: string, clientKey: string): void {
+    const holder = this.#seats.get(playerId)?.clientKey ?? clientKey;
+    if (holder === clientKey) this.#endAnySeat(playerId, "left", left);
   }
 
   withdrawPromises(): void {
@@ -100,6 +123,47 @@ export class Roster {
 
   endAll(end: End): void {
     for (const seat of this.#seats.values()) this.#end(seat, "closed", end);
+  }
+
+  /** Stops every timeout. Players who drop from now on are awaited, and the script is not told. */
+  hold(): void {
+    this.#isHeld = true;
+    for (const each of [...this.#seats.values(), ...this.#promised.values()]) each.cancelTimeout?.();
+  }
+
+  /** Starts every timeout afresh, and fires `dropped` for those who were awaited in vain. */
+  release(): void {
+    this.#isHeld = false;
+    this.#unknownsWelcomeUntil = this.#options.clock.now() + limits.arrivalSeconds;
+    for (const promised of this.#promised.values()) this.#awaitArrival(promised);
+    for (const seat of this.#seats.values()) if (!seat.connection) this.#startTimeout(seat, seat.isAwaited);
+  }
+
+  /** Seats the players of a save, none of them connected, and holds the roster. */
+  load(saved: readonly SavedSeat[]): void {
+    this.hold();
+    this.#unknownsWelcomeUntil = Number.POSITIVE_INFINITY;
+    for (const seat of saved)
+      this.#add({ seatId: seat.seatId, playerId: seat.playerId, name: seat.name }).load(seat);
+  }
+
+  /** Brings a loaded roster in line with the catalog, which knows of all that came after the checkpoint. */
+  reconcile(listed: readonly ListedSeat[]): void {
+    const unmatched = new Map(listed.map((seat) => [seat.playerId, seat]));
+    for (const [playerId, seat] of [...this.#seats]) {
+      const current = unmatched.get(playerId);
+      if (current) seat.offer = { ...seat.offer, seatId: current.seatId };
+      else this.#end(seat, "moved", undefined);
+      unmatched.delete(playerId);
+    }
+    for (const { arrival, ...offer } of unmatched.values())
+      this.#promised.set(offer.playerId, { offer, arrival });
+  }
+
+  #awaitArrival(promised: PromisedSeat): void {
+    if (this.#isHeld) return;
+    const withdraw = (): void => this.#withdraw(promised.offer.playerId);
+    promised.cancelTimeout = this.#options.clock.after(limits.arrivalSeconds, withdraw);
   }
 
   #requireRoom(count: number): void {
@@ -111,23 +175,23 @@ export class Roster {
     );
   }
 
-  #claim({ id, name }: Identity, hello: Hello): Pick<PromisedSeat, "offer" | "arrival"> {
+  #claim({ id, name }: Identity, hello: Hello): PromisedSeat {
     const promised = this.#promised.get(id);
     if (promised) {
-      promised.cancelTimeout();
+      promised.cancelTimeout?.();
       this.#promised.delete(id);
       return promised;
     }
-    if (this.#options.byPromiseOnly || hello.automatic) {
+    const { byPromiseOnly, clock } = this.#options;
+    if (byPromiseOnly || (hello.automatic && clock.now() > this.#unknownsWelcomeUntil)) {
       throw new PlayhallError("seat-lost", "Your seat is no longer held");
     }
     this.#requireRoom(1);
     return { offer: { seatId: id, playerId: id, name }, arrival: undefined };
   }
 
-  #join({ offer, arrival }: Pick<PromisedSeat, "offer" | "arrival">, hello: Hello, link: Link): void {
-    const seat = new Seat(offer, this.#options.broadcast.addViewer(offer.playerId), this.#kick);
-    this.#seats.set(offer.playerId, seat);
+  #join({ offer, arrival }: PromisedSeat, hello: Hello, link: Link): void {
+    const seat = this.#add(offer);
     this.#connect(seat, hello, link);
     this.joined.emit(seat.player);
     // A `joined` handler may have kicked them.
@@ -137,9 +201,15 @@ export class Roster {
     }
   }
 
+  #add(offer: SeatOffer): Seat {
+    const seat = new Seat(offer, this.#options.broadcast.addViewer(offer.playerId), this.#keeper);
+    this.#seats.set(offer.playerId, seat);
+    return seat;
+  }
+
   #return(seat: Seat, hello: Hello, link: Link): void {
     // Otherwise a client that was offline during a second sign-in would take the seat back by itself.
-    if (hello.automatic && hello.clientKey !== seat.clientKey) {
+    if (hello.automatic && hello.clientKey !== (seat.clientKey ?? hello.clientKey)) {
       throw new PlayhallError("replaced", replaced.message);
     }
     seat.cancelTimeout?.();
@@ -151,9 +221,10 @@ export class Roster {
   #connect(seat: Seat, hello: Hello, link: Link): void {
     const { clock, broadcast, message } = this.#options;
     seat.clientKey = hello.clientKey;
+    seat.isAwaited = false;
     seat.connection = new Connection(link, clock, {
       message: (received, connection) => message(seat, received, connection),
-      leave: () => this.#end(seat, "left", { reason: "left", message: "You left" }),
+      leave: () => this.#end(seat, "left", left),
       misbehaved: (reason) => this.#kick(seat, reason),
       dropped: () => this.#drop(seat),
       wake: broadcast.wake,
@@ -164,20 +235,31 @@ export class Roster {
   #disconnect(seat: Seat): Connection | undefined {
     const { connection } = seat;
     seat.connection = undefined;
+    this.#keeper.changed();
     if (connection) this.#options.broadcast.remove(connection);
     return connection;
   }
 
   #drop(seat: Seat): void {
+    if (this.#isHeld) {
+      seat.isAwaited = true;
+      this.#disconnect(seat);
+      return;
+    }
+    this.#disconnect(seat);
+    this.#startTimeout(seat, true);
+  }
+
+  #startTimeout(seat: Seat, isNews: boolean): void {
     const { clock, place } = this.#options;
     const timeOut = (): void => this.#end(seat, "timed-out", undefined);
-    this.#disconnect(seat);
+    seat.isAwaited = false;
     if (place.seatTimeout === 0) {
       timeOut();
       return;
     }
     seat.cancelTimeout = clock.after(place.seatTimeout, timeOut);
-    this.dropped.emit(seat.player);
+    if (isNews) this.dropped.emit(seat.player);
   }
 
   readonly #kick = (seat: Seat, message = "You were removed from the server"): void => {
@@ -187,7 +269,7 @@ export class Roster {
   #withdraw(playerId: string): void {
     const promised = this.#promised.get(playerId);
     if (!promised) return;
-    promised.cancelTimeout();
+    promised.cancelTimeout?.();
     this.#promised.delete(playerId);
     this.#options.seatEnded(promised.offer);
   }

@@ -41,11 +41,20 @@ export interface WaitForOptions<Args extends unknown[], Taken> {
 }
 
 type Untimed = { readonly timeout?: undefined };
-type MessageArgs<C extends Contract, Name extends MessageName<C>> = [player: Player, data: Received<C["messages"][Name]>];
-type MessageTaken<C extends Contract, Name extends MessageName<C>> = { playerId: string; data: Received<C["messages"][Name]> };
+type MessageArgs<C extends Contract, Name extends MessageName<C>> = [
+  player: Player,
+  data: Received<C["messages"][Name]>,
+];
+type MessageTaken<C extends Contract, Name extends MessageName<C>> = {
+  playerId: string;
+  data: Received<C["messages"][Name]>;
+};
 
 type Winner<Branches> = {
-  [Name in keyof Branches]: { winner: Name; value: Branches[Name] extends Wait<infer Result> ? Result : never };
+  [Name in keyof Branches]: {
+    winner: Name;
+    value: Branches[Name] extends Wait<infer Result> ? Result : never;
+  };
 }[keyof Branches];
 
 /**
@@ -64,11 +73,23 @@ export interface Run<C extends Contract = Contract> {
   delay(seconds: number, onEntry?: (remaining: number) => unknown): Wait<void>;
 
   /** Waits for a signal to fire. With no `take` it gives true. */
-  waitFor<Args extends unknown[], Taken = true>(signal: Signal<Args>, options?: WaitForOptions<Args, Taken> & Untimed): Wait<Taken>;
-  waitFor<Args extends unknown[], Taken = true>(signal: Signal<Args>, options: WaitForOptions<Args, Taken>): Wait<Taken | undefined>;
+  waitFor<Args extends unknown[], Taken = true>(
+    signal: Signal<Args>,
+    options?: WaitForOptions<Args, Taken> & Untimed,
+  ): Wait<Taken>;
+  waitFor<Args extends unknown[], Taken = true>(
+    signal: Signal<Args>,
+    options: WaitForOptions<Args, Taken>,
+  ): Wait<Taken | undefined>;
   /** Waits for a client's message. Its handler, if it has one, runs too. */
-  waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(message: Name, options?: WaitForOptions<MessageArgs<C, Name>, Taken> & Untimed): Wait<Taken>;
-  waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(message: Name, options: WaitForOptions<MessageArgs<C, Name>, Taken>): Wait<Taken | undefined>;
+  waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(
+    message: Name,
+    options?: WaitForOptions<MessageArgs<C, Name>, Taken> & Untimed,
+  ): Wait<Taken>;
+  waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(
+    message: Name,
+    options: WaitForOptions<MessageArgs<C, Name>, Taken>,
+  ): Wait<Taken | undefined>;
 
   untilCancelled(): Wait<never>;
 
@@ -79,13 +100,17 @@ export interface Run<C extends Contract = Contract> {
    * Does outside work, and waits for it. `work` begins only once `input` is saved, and after a crash it is
    * called again with the same input and key. It is carried through even if the routine is cancelled.
    */
-  effect<Input, Result>(label: string, input: Input, work: (input: Input, key: string) => Result): Operation<Awaited<Result>>;
+  effect<Input, Result>(
+    label: string,
+    input: Input,
+    work: (input: Input, key: string) => Result,
+  ): Operation<Awaited<Result>>;
 
   /** Runs a listed routine inside this one. Once it has returned, only its result is kept. */
   call<Args extends unknown[], Result>(routine: Routine<C, Args, Result>, ...args: Args): Operation<Result>;
 
   /** Repeats `lap` until it returns something other than undefined. Only the present lap is kept. */
-  loop<Result>(lap: (count: number) => Steps<Result>): Operation<Exclude<Result, undefined | void>>;
+  loop<Result>(lap: (count: number) => Steps<Result>): Operation<Exclude<Result, undefined>>;
 
   /** Changes the phase later in this tick. The last request wins. It needs no `yield*`. */
   requestPhase(phase: PhaseOf<C>): void;

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { sleep } from "../core/clock.ts";
 import { limits } from "../core/limits.ts";
 import { collect, startHall } from "../testing/test-support/harness.ts";
 
@@ -77,7 +78,7 @@ describe("starting", () => {
     const setup = async (server) => {
       server.ticked.next().then(() => order.push("tick"));
       server.players.joined.on(() => order.push("joined"));
-      await wait(server, 3);
+      await sleep(game.clock, 3);
       order.push("set up");
     };
     const { game, join } = await startHall({ lobby: { setup } });
@@ -101,6 +102,13 @@ describe("starting", () => {
     await expect(join("Ada")).rejects.toMatchObject({ code: "start-failed" });
     expect(game.errors).toMatchObject([{ message: "setup threw", stack: expect.stringMatching(logged) }]);
     expect((await join("Ada")).place.status).toBe("connected");
+  });
+
+  test("a setup that closes its server runs once, and fails Play", async () => {
+    let starts = 0;
+    const { game, join } = await startHall({ lobby: { setup: (server) => ++starts && server.close() } });
+    await expect(join("Ada")).rejects.toMatchObject({ code: "start-failed" });
+    expect([starts, game.errors]).toMatchObject([1, [{ message: "The server closed during its own setup" }]]);
   });
 
   test("replacing server.state fails loudly", async () => {
@@ -133,6 +141,18 @@ describe("closing", () => {
     expect(ends).toEqual([{ reason: "closed", message: "The server closed" }]);
     expect(history.at(-1)).toBe("Ada left lobby (closed)");
     expect(game.servers()).toEqual([]);
+  });
+
+  test("a player who drops while they run comes back, and is sent on with the others", async () => {
+    const setup = (server) =>
+      server.onClose(() => wait(server, 5).then(() => server.teleport(server.players.list(), "arena")));
+    const { game, join } = await startHall({ lobby: { setup } });
+    const ada = await join("Ada");
+    void game.servers()[0].close();
+    await game.advance(1);
+    ada.network.cut();
+    await game.advance(5);
+    expect([ada.place.placeId, ada.place.status]).toEqual(["arena", "connected"]);
   });
 
   test("they get 30 s in all, and one that hangs or throws costs the others nothing", async () => {
@@ -197,7 +217,7 @@ describe("closing", () => {
   test("stopping the fleet closes every server, one that is still setting up too", async () => {
     const reasons = [];
     const setup = async (server) => {
-      await wait(server, 1);
+      await sleep(game.clock, 1);
       server.onClose(({ reason }) => wait(server, 2).then(() => reasons.push(reason)));
     };
     const { game, join } = await startHall({ lobby: { maxPlayers: 1, setup } });
@@ -209,7 +229,7 @@ describe("closing", () => {
 
     expect(reasons).toEqual(["fleet-stopping", "fleet-stopping"]);
     expect(ends).toMatchObject([{ reason: "stopped" }]);
-    expect(await game.until(late)).toBe("server-closed");
+    expect(await game.until(late)).toBe("unreachable");
   });
 
   test("under serve an empty server stays, and one that closes itself is followed by a fresh one", async () => {
@@ -231,7 +251,7 @@ describe("closing", () => {
     let starts = 0;
     const setup = (server) => {
       starts++;
-      void server.close();
+      server.after(0, server.close);
     };
     const { game } = await startHall({ mode: "serve", lobby: { setup } });
     await game.advance(10);

@@ -1,226 +1,312 @@
 import { type Cancel, withDeadline } from "../core/clock.ts";
-import { messageOf, PlayhallError } from "../core/errors.ts";
+import { hasCode, messageOf, PlayhallError } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
-import type { Log } from "../core/log.ts";
-import { Emitter } from "../core/signal.ts";
 import type { Link } from "../net/link.ts";
-import type { Arrival, SeatOffer, SeatRef, ServerSpec } from "../protocol/fleet-api.ts";
-import type { End, Hello, Message } from "../protocol/notes.ts";
+import type { Arrival, CheckpointWrite, Claim, SeatOffer, SeatRef } from "../protocol/fleet-api.ts";
+import type { Hello } from "../protocol/notes.ts";
 import type { Identity } from "../protocol/player-api.ts";
 import type { Closing } from "./api.ts";
-import { Broadcast } from "./broadcast.ts";
-import { CloseHandlers } from "./close-handlers.ts";
-import type { Connection } from "./connection.ts";
-import type { RunnablePlace, ServerContext } from "./context.ts";
-import { assertPlaceDefinition, type PlaceDefinition } from "./define-place.ts";
-import { Messages } from "./messages.ts";
-import { Roster } from "./roster.ts";
-import { createScriptApi } from "./script-api.ts";
-import { ScriptErrors } from "./script-errors.ts";
-import type { Seat } from "./seat.ts";
+import { type Blueprint, startFailure } from "./blueprint.ts";
+import type { DurableOptions } from "./define-place.ts";
+import { Checkpoints } from "./durable/checkpoints.ts";
+import { Homecoming } from "./durable/homecoming.ts";
+import { loadSave, readSave } from "./durable/restore.ts";
+import { Snapshots } from "./durable/snapshot.ts";
+import { ServerParts } from "./parts.ts";
+import { Stopping } from "./stopping.ts";
 import type { Tickable } from "./ticker.ts";
-import { Timers, timerGlobals } from "./timers.ts";
-import { Travel } from "./travel.ts";
 
-const closedEnd: End = { reason: "closed", message: "The server closed" };
-const stoppedEnd: End = { reason: "stopped", message: "The server was stopped" };
+export interface Restore extends Claim {
+  /** Whether its last copy was playing a moment ago, so that its players are on their way. */
+  readonly isMove: boolean;
+}
 
-/** One running copy of a place: its life from setup to close, and its tick. */
+/** One running copy of a place: its life from setup to its end, and its tick. */
 export class RunningServer implements Tickable {
-  readonly #spec: ServerSpec;
-  readonly #place: RunnablePlace;
-  readonly #context: ServerContext;
-  readonly #log: Log;
-  readonly #errors: ScriptErrors;
-  readonly #timers: Timers;
-  readonly #definition: PlaceDefinition;
-  readonly #broadcast: Broadcast;
-  readonly #messages: Messages;
-  readonly #roster: Roster;
-  readonly #ticked: Emitter<[number]>;
-  readonly #closeHandlers = new CloseHandlers();
-  #status: "starting" | "open" | "closing" | "closed" = "starting";
+  readonly #blueprint: Blueprint;
+  readonly #restore: Restore | undefined;
+  readonly #parts: ServerParts;
+  readonly #checkpoints: Checkpoints | undefined;
+  readonly #stopping: Stopping;
+  readonly #onSuspended: () => void;
+  #status: "starting" | "open" | "closing" | "suspending" | "ended" = "starting";
   #isSetUp = false;
-  #closed: Promise<void> | undefined;
+  #isCloseRequested = false;
+  #ended: Promise<void> | undefined;
+  #homecoming: Homecoming | undefined;
   #cancelEmptyTimeout: Cancel | undefined;
 
-  /** Evaluates the place's script. @throws `start-failed` */
-  constructor(spec: ServerSpec, place: RunnablePlace, context: ServerContext) {
-    const { clock } = context;
-    this.#spec = spec;
-    this.#place = place;
-    this.#context = context;
-    this.#log = context.log.child({ game: spec.gameId, place: spec.placeId, server: spec.id });
-    this.#errors = new ScriptErrors(clock, this.#log, place.explain);
-    this.#timers = new Timers(clock, this.#errors.reporter("A timer"));
-    this.#definition = this.#evaluate();
-    this.#ticked = new Emitter(this.#errors.reporter("A ticked handler"), this.#wake);
-    this.#broadcast = new Broadcast(place, this.#definition.contract.state, clock, this.#wake);
-    this.#messages = new Messages(this.#definition.contract, this.#errors);
-    this.#roster = new Roster({
-      place,
-      clock,
-      errors: this.#errors,
-      broadcast: this.#broadcast,
-      byPromiseOnly: context.fleet !== undefined,
-      message: (seat, message, connection) => this.#dispatch(seat, message, connection),
+  /** @param onSuspended Told when this copy has ended and its save has not. */
+  constructor(blueprint: Blueprint, restore: Restore | undefined, onSuspended: () => void) {
+    this.#blueprint = blueprint;
+    this.#restore = restore;
+    this.#onSuspended = onSuspended;
+    this.#parts = new ServerParts(blueprint, {
+      isRestored: restore !== undefined,
+      isStopping: () => this.#status !== "starting" && this.#status !== "open",
+      wake: this.#wake,
+      requestCheckpoint: () => this.#checkpoints?.request(),
       seatEnded: (seat) => this.#seatEnded(seat),
+      save: () => this.#save(),
+      close: () => this.close("requested"),
     });
+    const { durable } = blueprint.definition;
+    this.#checkpoints = durable && this.#createCheckpoints(durable);
+    this.#stopping = new Stopping(blueprint, this.#parts, this.#checkpoints);
   }
 
-  /** Runs the place's setup. Rejects with `start-failed`, and the server then closes. */
+  get isDurable(): boolean {
+    return this.#checkpoints !== undefined;
+  }
+
+  /** Resolves once a restored server has stopped waiting for its players. */
+  get attended(): Promise<void> | undefined {
+    return this.#homecoming?.isUnattended ? undefined : this.#homecoming?.ended;
+  }
+
+  /** Rejects with `start-failed`, and the server then closes; or with `unloadable`, and its save stays. */
   async start(): Promise<void> {
+    const { context, spec, place, log } = this.#blueprint;
     try {
-      await withDeadline(this.#context.clock, limits.setupSeconds, this.#setUp(), () => {
-        throw new PlayhallError("timed-out", `setup did not finish within ${limits.setupSeconds} s`);
-      });
+      await withDeadline(
+        context.clock,
+        limits.setupSeconds,
+        context.runAs(spec.id, () => this.#setUp()),
+        () => {
+          throw new PlayhallError("timed-out", `setup did not finish within ${limits.setupSeconds} s`);
+        },
+      );
     } catch (thrown) {
-      void this.close("setup-failed");
-      throw this.#startFailure("setup", thrown);
+      if (!hasCode(thrown, "unloadable")) this.#parts.runner.errors.report("setup", thrown);
+      void (this.#restore ? this.#suspend("setup-failed") : this.close("setup-failed"));
+      if (!this.#restore) throw startFailure(place);
+      throw hasCode(thrown, "unloadable")
+        ? thrown
+        : new PlayhallError("unloadable", `setup failed: ${messageOf(thrown)}`);
     }
-    this.#isSetUp = true;
-    this.#wake();
-    if (this.#status !== "starting") return;
-    this.#status = "open";
-    this.#log.debug({}, "Server started");
-    // Its first players are still on their way, however short the empty timeout is.
-    this.#closeIfStillEmptyAfter(limits.arrivalSeconds);
+    if (!this.#isSetUp) {
+      log.error({}, "The server closed during its own setup");
+      throw startFailure(place);
+    }
+    log.debug({}, this.#restore ? "Server restored" : "Server started");
   }
 
   /** @throws `server-closed` or `server-full` */
   expect(offers: readonly SeatOffer[], arrival: Arrival | undefined): void {
     this.#requireOpen();
-    this.#roster.promise(offers, arrival);
+    this.#parts.roster.promise(offers, arrival);
     this.#cancelEmptyTimeout?.();
   }
 
   holds(seat: SeatRef): boolean {
-    return this.#status === "open" && this.#roster.holds(seat);
+    return (this.#status === "open" || this.#status === "suspending") && this.#parts.roster.holds(seat);
   }
 
-  evict(seats: readonly SeatRef[], placeId: string | undefined): void {
-    for (const seat of seats) this.#roster.evict(seat, placeId);
+  evict(seats: readonly SeatRef[], placeId: string | undefined): string[] {
+    return seats.filter((seat) => !this.#parts.roster.evict(seat, placeId)).map((seat) => seat.playerId);
   }
 
-  /** @throws `server-closed`, `server-full`, `seat-lost` or `replaced`, and then leaves `link` to the caller. */
+  giveUp(playerId: string, clientKey: string): void {
+    this.#parts.roster.giveUp(playerId, clientKey);
+  }
+
+  /** @throws why the player cannot enter, and then leaves `link` to the caller. */
   admit(player: Identity, hello: Hello, link: Link): void {
-    this.#requireOpen();
-    this.#roster.admit(player, hello, link);
+    if (this.#status === "suspending") throw new PlayhallError("unreachable", "The server is moving");
+    // An `onClose` handler may yet show results or send players on, so those who have seats may return.
+    if (this.#status !== "closing" || !this.#parts.roster.seats.has(player.id)) this.#requireOpen();
+    this.#parts.roster.admit(player, hello, link);
+    this.#homecoming?.attend();
     // A joiner should not wait for the tick, and everyone else must stay level with what the joiner saw.
-    this.#broadcast.flush();
+    this.#parts.broadcast.flush();
   }
 
-  tick(count: number): boolean {
-    const dt = 1 / this.#place.tickRate;
-    for (let tick = 0; tick < count; tick++) this.#ticked.emit(dt);
-    const upToDate = this.#broadcast.flush();
-    return this.#ticked.hasHandlers || !upToDate;
+  tick(number: number): boolean {
+    const { progress, broadcast, uptime, runner } = this.#parts;
+    const due = Math.min(uptime.takeDue(number), limits.catchUpTicks);
+    if (progress.needsTicks) this.#checkpoints?.touch();
+    runner.enter(() => progress.tick(due));
+    const isUpToDate = broadcast.flush();
+    const isSaveDue = this.#checkpoints?.afterTick() ?? false;
+    const staysAwake = progress.needsTicks || !isUpToDate || isSaveDue || broadcast.tracker.changed;
+    uptime.setAwake(staysAwake);
+    return staysAwake;
   }
 
-  /** Never rejects. Closing again gives the same promise. */
+  /** Never rejects. */
   close(reason: Closing["reason"]): Promise<void> {
-    this.#closed ??= this.#close(reason);
-    return this.#closed;
+    this.#isCloseRequested = true;
+    // A restore finishes first, because the routines that it replays may have effects to carry through.
+    if (this.#restore && this.#status === "starting") return Promise.resolve();
+    this.#ended ??= this.#close(reason);
+    return this.#ended;
   }
 
-  #evaluate(): PlaceDefinition {
-    try {
-      const exported = this.#place.evaluate(timerGlobals(this.#timers));
-      assertPlaceDefinition(exported);
-      return exported;
-    } catch (thrown) {
-      this.#timers.stop();
-      throw this.#startFailure("server.ts", thrown);
-    }
+  /** Suspends a durable server, and closes any other. Never rejects. */
+  stop(): Promise<void> {
+    return this.isDurable ? this.#suspend("fleet-stopping") : this.close("fleet-stopping");
+  }
+
+  /** Suspends it for another worker to restore. Rejects with `server-closed` or `save-failed`, and then nothing has changed. */
+  async move(): Promise<void> {
+    this.#requireOpen();
+    if (this.#checkpoints?.isFailing) throw new PlayhallError("save-failed", "Its checkpoints are failing");
+    await this.#suspend("moving");
+  }
+
+  rescue(): CheckpointWrite | undefined {
+    return this.#checkpoints?.rescue();
   }
 
   async #setUp(): Promise<void> {
-    await this.#definition.setup?.(
-      createScriptApi({
-        spec: this.#spec,
-        place: this.#place,
-        contract: this.#definition.contract,
-        tracker: this.#broadcast.tracker,
-        roster: this.#roster,
-        messages: this.#messages,
-        travel: new Travel(this.#spec, this.#place, this.#context, this.#roster),
-        timers: this.#timers,
-        ticked: this.#ticked,
-        closeHandlers: this.#closeHandlers,
-        close: () => this.close("requested"),
-      }),
-    );
+    const { definition, components, server } = this.#parts;
+    const { durable } = definition;
+    const save = this.#restore && readSave(this.#restore.body, durable);
+    const replay = save && durable && loadSave(this.#parts, save, durable);
+    if (!save) for (const { component, added } of definition.components) if (added) components.add(component);
+    await definition.setup?.(server);
+    if (this.#status !== "starting") return;
+
+    replay?.();
+    this.#isCloseRequested ||= save?.isClosing ?? false;
+    this.#open(save?.isUnattended ?? false);
   }
 
-  #startFailure(culprit: string, thrown: unknown): PlayhallError {
-    this.#errors.report(culprit, thrown);
-    return new PlayhallError(
-      "start-failed",
-      `The place "${this.#place.id}" failed to start; the log says why`,
-    );
+  #open(wasUnattended: boolean): void {
+    const { progress, roster } = this.#parts;
+    const restore = this.#restore;
+    this.#status = "open";
+    this.#isSetUp = true;
+    progress.setHeld(restore !== undefined);
+    progress.open();
+    this.#checkpoints?.begin();
+    if (!restore) {
+      // Its first players are still on their way, however short the empty timeout is.
+      this.#closeIfStillEmptyAfter(limits.arrivalSeconds);
+      return;
+    }
+    if (this.#blueprint.context.fleet) roster.reconcile(restore.seats);
+    if (this.#isCloseRequested) void this.close("requested");
+    else this.#awaitPlayers(wasUnattended || !restore.isMove);
   }
 
-  #requireOpen(): void {
-    if (this.#status !== "open") throw new PlayhallError("server-closed", closedEnd.message);
-  }
-
-  readonly #wake = (): void => {
-    if (this.#isSetUp && this.#status !== "closed") this.#context.ticker.add(this, this.#place.tickRate);
-  };
-
-  #dispatch(seat: Seat, message: Message, connection: Connection): void {
-    this.#messages.dispatch(seat.player, message, connection, () => {
-      if (message.id !== undefined) this.#broadcast.flushEarly(connection);
+  #awaitPlayers(isUnattended: boolean): void {
+    const { clock, resumeTimeout, fleet } = this.#blueprint.context;
+    const { progress, roster } = this.#parts;
+    this.#homecoming = new Homecoming({
+      roster,
+      clock,
+      resumeTimeout,
+      isUnattended,
+      onAbandoned: () => void this.close("abandoned"),
+      onOver: () => {
+        progress.setHeld(false);
+        roster.release();
+        if (fleet && roster.size === 0) this.#closeIfStillEmptyAfter(fleet.emptyTimeout);
+      },
     });
   }
 
+  #createCheckpoints(durable: DurableOptions): Checkpoints {
+    const { spec, place, context, log } = this.#blueprint;
+    const snapshots = new Snapshots(this.#parts, durable);
+    return new Checkpoints({
+      log,
+      saveId: spec.saveId,
+      epoch: this.#restore?.epoch ?? 0,
+      sequence: this.#restore?.sequence ?? 0,
+      intervalSeconds: durable.checkpointInterval ?? 1,
+      tickSeconds: 1 / place.tickRate,
+      clock: context.clock,
+      queue: context.checkpoints,
+      effects: this.#parts.effects,
+      snapshot: (isForced) =>
+        snapshots.take(
+          { isClosing: this.#isCloseRequested, isUnattended: this.#homecoming?.isUnattended ?? false },
+          isForced,
+        ),
+      onSuperseded: () => void this.#suspend("superseded"),
+    });
+  }
+
+  async #save(): Promise<void> {
+    if (!this.#checkpoints) {
+      throw new PlayhallError(
+        "not-durable",
+        "save() needs durable: { version: 1 } in the place's definition",
+      );
+    }
+    if (!this.#isSetUp)
+      throw new PlayhallError("save-failed", "A server is first saved once its setup has finished");
+    await this.#checkpoints.save();
+  }
+
+  #requireOpen(): void {
+    if (this.#status !== "open") throw new PlayhallError("server-closed", "The server closed");
+  }
+
+  readonly #wake = (): void => {
+    if (!this.#isSetUp || this.#status === "ended") return;
+    this.#checkpoints?.touch();
+    this.#parts.uptime.setAwake(true);
+    this.#blueprint.context.ticker.add(this, this.#blueprint.place.tickRate);
+  };
+
   #seatEnded({ seatId, playerId }: SeatRef): void {
-    const { fleet, catalog } = this.#context;
-    if (!fleet || this.#status === "closed") return;
-    void this.#tell(catalog.seatEnded({ seatId, playerId }));
-    if (this.#roster.size === 0) this.#closeIfStillEmptyAfter(fleet.emptyTimeout);
+    const { fleet, catalog } = this.#blueprint.context;
+    if (this.#status === "ended") return;
+    if (fleet) void this.#tell(catalog.seatEnded({ seatId, playerId }));
+    // Once the seat's `left` has fired.
+    if (this.#homecoming) queueMicrotask(() => this.#homecoming?.review());
+    if (fleet && this.#parts.roster.size === 0 && !this.#parts.roster.isHeld) {
+      this.#closeIfStillEmptyAfter(fleet.emptyTimeout);
+    }
   }
 
   #closeIfStillEmptyAfter(seconds: number): void {
-    if (!this.#context.fleet || this.#status !== "open") return;
+    const { fleet, clock } = this.#blueprint.context;
+    if (!fleet || this.#status !== "open") return;
     this.#cancelEmptyTimeout?.();
-    this.#cancelEmptyTimeout = this.#context.clock.after(seconds, () => void this.close("empty"));
+    this.#cancelEmptyTimeout = clock.after(seconds, () => void this.close("empty"));
   }
 
   async #close(reason: Closing["reason"]): Promise<void> {
-    const { clock, ticker, catalog } = this.#context;
-    this.#status = "closing";
+    const { context, spec, log } = this.#blueprint;
+    this.#beginToStop("closing");
+    void this.#tell(context.catalog.serverClosing(spec.id));
+    const quarantineReason = await this.#stopping.windUp(reason);
+    this.#end();
+    this.#stopping.endSeats(reason);
+    log.debug({ reason }, "Server closed");
+    await this.#tell(context.catalog.serverClosed(spec.id, quarantineReason));
+  }
+
+  #suspend(reason: Closing["reason"]): Promise<void> {
+    this.#ended ??= (async () => {
+      this.#beginToStop("suspending");
+      await this.#stopping.suspend(reason);
+      this.#end();
+      this.#blueprint.log.debug({ reason }, "Server suspended");
+      this.#onSuspended();
+    })();
+    return this.#ended;
+  }
+
+  #beginToStop(status: "closing" | "suspending"): void {
+    this.#status = status;
     this.#cancelEmptyTimeout?.();
-    void this.#tell(catalog.serverClosing(this.#spec.id));
-    this.#roster.withdrawPromises();
-    // The handler that asked for this finishes first.
-    await Promise.resolve();
+    this.#homecoming?.cancel();
+  }
 
-    const late = await this.#closeHandlers.run(
-      { reason },
-      clock,
-      this.#errors.reporter("An onClose handler"),
-    );
-    if (late.length > 0) {
-      const handlers = late.map((origin) => this.#place.explain(origin));
-      this.#log.error(
-        { stack: handlers.join("\n") },
-        `onClose did not finish within ${limits.closeSeconds} s`,
-      );
-    }
-
-    this.#status = "closed";
-    ticker.remove(this, this.#place.tickRate);
-    this.#roster.endAll(reason === "fleet-stopping" ? stoppedEnd : closedEnd);
-    this.#timers.stop();
-    this.#log.debug({ reason }, "Server closed");
-    await this.#tell(catalog.serverClosed(this.#spec.id));
+  #end(): void {
+    this.#status = "ended";
+    this.#blueprint.context.ticker.remove(this, this.#blueprint.place.tickRate);
   }
 
   /** The catalog checks with the server before it relies on a seat, so a lost report misleads nobody. */
   #tell(report: Promise<void>): Promise<void> {
     return report.catch((error) =>
-      this.#log.warn({ error: messageOf(error) }, "A report to the catalog failed"),
+      this.#blueprint.log.warn({ error: messageOf(error) }, "A report to the catalog failed"),
     );
   }
 }

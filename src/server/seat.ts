@@ -1,31 +1,68 @@
 import type { Cancel } from "../core/clock.ts";
-import type { Arrival, SeatOffer } from "../protocol/fleet-api.ts";
+import { PlayhallError } from "../core/errors.ts";
+import { limits } from "../core/limits.ts";
+import { describeValue } from "../core/storable.ts";
+import type { SeatOffer } from "../protocol/fleet-api.ts";
 import type { View, Viewer } from "../state/index.ts";
 import type { Player } from "./api.ts";
 import type { Connection } from "./connection.ts";
+import { checkTag, Tags } from "./tags.ts";
 
-/** A seat that the catalog promised to a player who has not connected yet. */
-export interface PromisedSeat {
-  readonly offer: SeatOffer;
-  readonly arrival: Arrival | undefined;
-  readonly cancelTimeout: Cancel;
+/** What a seat's player can ask of the roster. */
+export interface SeatKeeper {
+  kick(seat: Seat, message?: string): void;
+  /** Something that is saved has changed. */
+  changed(): void;
+}
+
+/** A seat as a checkpoint holds it. */
+export interface SavedSeat extends SeatOffer {
+  /** Whether a restored server should wait for this player. */
+  readonly isAwaited: boolean;
+  readonly team?: string | number | undefined;
+  readonly isSpectator?: true | undefined;
+  readonly isAdmin?: true | undefined;
+  readonly tags?: readonly string[] | undefined;
 }
 
 /** The seat of a player who has joined. */
 export class Seat {
-  readonly offer: SeatOffer;
+  offer: SeatOffer;
   readonly viewer: Viewer;
   readonly player: Player;
   /** Undefined while the player is dropped. */
   connection: Connection | undefined;
-  /** Which of the player's clients was last admitted. */
-  clientKey = "";
+  /** Which of the player's clients was last admitted. After a restore it is not known. */
+  clientKey: string | undefined;
+  /** They were connected when the server was saved, and have not been told of as dropped. */
+  isAwaited = false;
   cancelTimeout: Cancel | undefined;
 
-  constructor(offer: SeatOffer, viewer: Viewer, kick: (seat: Seat, message?: string) => void) {
+  constructor(offer: SeatOffer, viewer: Viewer, keeper: SeatKeeper) {
     this.offer = offer;
     this.viewer = viewer;
-    this.player = new SeatedPlayer(this, kick);
+    this.player = new SeatedPlayer(this, keeper);
+  }
+
+  save(): SavedSeat {
+    const { seatId, playerId, name } = this.offer;
+    const { team, isSpectator, isAdmin, tags, connected } = this.player;
+    return {
+      seatId,
+      playerId,
+      name,
+      isAwaited: connected || this.isAwaited,
+      team,
+      isSpectator: isSpectator || undefined,
+      isAdmin: isAdmin || undefined,
+      tags: tags.size > 0 ? [...tags] : undefined,
+    };
+  }
+
+  load({ isAwaited, team, isSpectator, isAdmin, tags = [] }: SavedSeat): void {
+    this.isAwaited = isAwaited;
+    Object.assign(this.player, { team, isSpectator, isAdmin });
+    for (const tag of tags) this.player.tags.add(tag);
   }
 }
 
@@ -35,13 +72,18 @@ class SeatedPlayer implements Player {
   readonly name: string;
   readonly partyId: string | undefined;
   readonly #seat: Seat;
-  readonly #kick: (seat: Seat, message?: string) => void;
+  readonly #keeper: SeatKeeper;
+  readonly #tags: Tags;
+  #team: string | number | undefined;
+  #isSpectator = false;
+  #isAdmin = false;
 
-  constructor(seat: Seat, kick: (seat: Seat, message?: string) => void) {
+  constructor(seat: Seat, keeper: SeatKeeper) {
     this.id = seat.offer.playerId;
     this.name = seat.offer.name;
     this.#seat = seat;
-    this.#kick = kick;
+    this.#keeper = keeper;
+    this.#tags = new Tags(limits.tagsPerPlayer, keeper.changed);
   }
 
   get connected(): boolean {
@@ -52,7 +94,45 @@ class SeatedPlayer implements Player {
     return this.#seat.viewer.view;
   }
 
+  get tags(): Set<string> {
+    return this.#tags;
+  }
+
+  get team(): string | number | undefined {
+    return this.#team;
+  }
+
+  set team(team: string | number | undefined) {
+    if (typeof team === "string") checkTag(team, "A team's name");
+    else if (team !== undefined && !Number.isFinite(team)) {
+      throw new PlayhallError(
+        "invalid-argument",
+        `A team is text, a number or undefined, not ${describeValue(team)}`,
+      );
+    }
+    this.#team = team;
+    this.#keeper.changed();
+  }
+
+  get isSpectator(): boolean {
+    return this.#isSpectator;
+  }
+
+  set isSpectator(isSpectator: boolean) {
+    this.#isSpectator = Boolean(isSpectator);
+    this.#keeper.changed();
+  }
+
+  get isAdmin(): boolean {
+    return this.#isAdmin;
+  }
+
+  set isAdmin(isAdmin: boolean) {
+    this.#isAdmin = Boolean(isAdmin);
+    this.#keeper.changed();
+  }
+
   kick(message?: string): void {
-    this.#kick(this.#seat, message);
+    this.#keeper.kick(this.#seat, message);
   }
 }

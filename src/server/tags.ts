@@ -16,7 +16,8 @@ export class Tags extends Set<string> {
   /** @throws `invalid-argument` or `too-large` */
   override add(tag: string): this {
     checkTag(tag, "A tag");
-    if (this.size >= this.#most && !this.has(tag)) throw new PlayhallError("too-large", `There are ${this.#most} tags at most`);
+    if (this.size >= this.#most && !this.has(tag))
+      throw new PlayhallError("too-large", `There are ${this.#most} tags at most`);
     this.#onChange();
     return super.add(tag);
   }

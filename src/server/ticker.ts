@@ -1,9 +1,8 @@
 import type { Cancel, Clock } from "../core/clock.ts";
-import { limits } from "../core/limits.ts";
 
 export interface Tickable {
-  /** Runs `count` ticks: more than one if the worker fell behind. Returns whether it wants more. */
-  tick(count: number): boolean;
+  /** Runs what is due up to the ticker's tick of this number. Returns whether it wants more. */
+  tick(number: number): boolean;
 }
 
 interface Cadence {
@@ -28,7 +27,7 @@ export class Ticker {
   add(member: Tickable, rate: number): void {
     let cadence = this.#cadences.get(rate);
     if (!cadence) {
-      cadence = { rate, members: new Set(), lastTick: this.#currentTick(rate), cancel: undefined };
+      cadence = { rate, members: new Set(), lastTick: this.currentTick(rate), cancel: undefined };
       this.#cadences.set(rate, cadence);
       this.#schedule(cadence);
     }
@@ -42,7 +41,7 @@ export class Ticker {
     this.#cadences.delete(rate);
   }
 
-  #currentTick(rate: number): number {
+  currentTick(rate: number): number {
     return Math.floor(this.#clock.now() * rate + toleranceTicks);
   }
 
@@ -53,13 +52,13 @@ export class Ticker {
   }
 
   #run(cadence: Cadence): void {
-    const tick = this.#currentTick(cadence.rate);
-    const due = Math.min(tick - cadence.lastTick, limits.catchUpTicks);
+    const tick = this.currentTick(cadence.rate);
+    const isEarly = tick === cadence.lastTick;
     cadence.lastTick = tick;
     this.#schedule(cadence);
-    if (due === 0) return;
+    if (isEarly) return;
     for (const member of cadence.members) {
-      if (!member.tick(due)) this.remove(member, cadence.rate);
+      if (!member.tick(tick)) this.remove(member, cadence.rate);
     }
   }
 }

@@ -1,11 +1,9 @@
-import type { Cancel, Clock } from "../core/clock.ts";
-import { PlayhallError } from "../core/errors.ts";
+import { type Cancel, type Clock, checkSeconds } from "../core/clock.ts";
 import { contain, type ErrorReporter } from "../core/signal.ts";
-import { describeValue } from "../core/storable.ts";
 
 const shortestIntervalSeconds = 0.001;
 
-/** A script's timers. They end with their server, and one that throws harms nothing else. */
+/** A script's timers on the real clock. They end with their server, and one that throws harms nothing else. */
 export class Timers {
   readonly #clock: Clock;
   readonly #report: ErrorReporter;
@@ -50,11 +48,6 @@ export class Timers {
     for (const cancel of this.#running) cancel();
     this.#running.clear();
   }
-}
-
-function checkSeconds(seconds: number): void {
-  if (Number.isFinite(seconds) && seconds >= 0) return;
-  throw new PlayhallError("invalid-argument", `Expected 0 or more seconds, got ${describeValue(seconds)}`);
 }
 
 /** As much of Node's `Timeout` as scripts use. */

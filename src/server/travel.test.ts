@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { sleep } from "../core/clock.ts";
 import { limits } from "../core/limits.ts";
 import { collect, readBy, startHall } from "../testing/test-support/harness.ts";
 
@@ -115,7 +116,7 @@ describe("a teleport", () => {
   });
 
   test("moves nobody if one of them leaves while the target starts", async () => {
-    const setup = (server) => new Promise((done) => server.after(2, done));
+    const setup = () => sleep(game.clock, 2);
     const { game, lobby, players, clients } = await lobbyWith(["Ada", "Bo"], { arena: { setup } });
     const teleporting = lobby.teleport(players, "arena");
     await game.advance(1);
@@ -128,6 +129,24 @@ describe("a teleport", () => {
       "connected",
       [],
     ]);
+  });
+
+  test("never leaves a seat waiting for a player who was kicked, however late in it that came", async () => {
+    const outcomes = new Set();
+    for (let turns = 0; turns < 600; turns += 20) {
+      const { game, lobby, players, clients } = await lobbyWith(["Ada"]);
+      const teleporting = lobby
+        .teleport(players, await lobby.fleet.reserve("arena"))
+        .catch((error) => error.code);
+      for (let turn = 0; turn < turns; turn++) await Promise.resolve();
+      players[0].kick();
+      const outcome = await game.until(teleporting);
+      await game.advance(1);
+      const hasMoved = clients[0].place !== undefined;
+      expect((await game.until(clients[0].play())).placeId).toBe(hasMoved ? "arena" : "lobby");
+      outcomes.add(`${outcome} ${hasMoved}`);
+    }
+    expect(outcomes).toEqual(new Set(["player-left false", "undefined false", "undefined true"]));
   });
 
   test("of the same player twice at once happens once", async () => {

@@ -1,11 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { type ErrorCode, PlayhallError } from "../core/errors.ts";
-import { limits } from "../core/limits.ts";
-import { describeValue, utf8Length } from "../core/storable.ts";
+import { describeValue } from "../core/storable.ts";
 import type { Schemas } from "../protocol/contract.ts";
-import { toWireJson } from "../protocol/json.ts";
-import type { ServerNote } from "../protocol/notes.ts";
-import { isStateNode, toPublicPlain } from "../state/index.ts";
 
 const issuesShown = 3;
 const issueCharacters = 200;
@@ -53,17 +49,4 @@ function runSchema(
 function describeIssue({ path = [], message }: StandardSchemaV1.Issue): string {
   const keys = path.map((segment) => String(typeof segment === "object" ? segment.key : segment));
   return (keys.length > 0 ? `${keys.join(".")}: ${message}` : message).slice(0, issueCharacters);
-}
-
-/**
- * The JSON of a note that carries a script's data. State inside it loses its private fields.
- *
- * @throws `too-large`
- */
-export function serializeForClient(note: ServerNote, subject: string): string {
-  const json = toWireJson(note, (value) => (isStateNode(value) ? toPublicPlain(value) : undefined));
-  if (json.length * 3 > limits.eventBytes && utf8Length(json) > limits.eventBytes) {
-    throw new PlayhallError("too-large", `${subject} is larger than ${limits.eventBytes} bytes as JSON`);
-  }
-  return json;
 }

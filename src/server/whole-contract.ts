@@ -17,12 +17,21 @@ export class WholeContracts {
     const { contract, components } = definition;
     const join = (part: "messages" | "answers" | "events"): Schemas => {
       const renamed = components.flatMap(({ component }) =>
-        Object.entries(component.contract[part]).map(([name, schema]) => [wireName(component.name, name), schema]),
+        Object.entries(component.contract[part]).map(([name, schema]) => [
+          wireName(component.name, name),
+          schema,
+        ]),
       );
       return renamed.length === 0 ? contract[part] : { ...contract[part], ...Object.fromEntries(renamed) };
     };
     const state = this.#rootOf(definition);
-    return { state, messages: join("messages"), answers: join("answers"), events: join("events"), phases: contract.phases };
+    return {
+      state,
+      messages: join("messages"),
+      answers: join("answers"),
+      events: join("events"),
+      phases: contract.phases,
+    };
   }
 
   #rootOf({ contract: { state }, components }: PlaceDefinition): StructType {

@@ -50,6 +50,7 @@ function openInline({ id: gameId = "game", places: declared }: InlineGame): Open
       id,
       gameId,
       places: ids,
+      build: "",
       evaluate: () => definition,
       explain: stackOf,
     };

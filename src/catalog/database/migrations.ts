@@ -31,11 +31,17 @@ async function createIdentity({ schema }: Kysely<unknown>): Promise<void> {
 async function createDirectory({ schema }: Kysely<unknown>): Promise<void> {
   await schema
     .createTable("servers")
-    .addColumn("id", "text", key)
+    .addColumn("save_id", "text", key)
+    .addColumn("id", "text", (column) => column.notNull().unique())
     .addColumn("game_id", "text", required)
     .addColumn("place_id", "text", required)
     .addColumn("reserved_code", "text")
+    .addColumn("open_code", "text", (column) => column.unique())
     .addColumn("status", "text", required)
+    .addColumn("quarantine_reason", "text")
+    .addColumn("is_draining", "integer", required)
+    .addColumn("epoch", "integer", required)
+    .addColumn("floor_sequence", "bigint", required)
     .addColumn("max_players", "integer", required)
     .addColumn("free_seats", "integer", required)
     .execute();
@@ -46,27 +52,41 @@ async function createDirectory({ schema }: Kysely<unknown>): Promise<void> {
     .where(sql<boolean>`reserved_code is null`)
     .execute();
   await schema
-    .createIndex("servers_by_reserved_code")
-    .unique()
-    .on("servers")
-    .column("reserved_code")
-    .where(sql<boolean>`reserved_code is not null`)
-    .execute();
-  await schema
     .createTable("seats")
     .addColumn("id", "text", key)
     .addColumn("player_id", "text", ownedBy("players.id"))
-    .addColumn("server_id", "text", ownedBy("servers.id"))
+    .addColumn("save_id", "text", ownedBy("servers.save_id"))
+    .addColumn("arrival", "text")
     .addColumn("status", "text", required)
     .addUniqueConstraint("one_seat_per_player", ["player_id", "status"])
     .execute();
-  await schema.createIndex("seats_by_server").on("seats").column("server_id").execute();
+  await schema.createIndex("seats_by_server").on("seats").column("save_id").execute();
+}
+
+async function createSaves({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable("former_ids")
+    .addColumn("id", "text", key)
+    .addColumn("save_id", "text", ownedBy("servers.save_id"))
+    .execute();
+  await schema.createIndex("former_ids_by_server").on("former_ids").column("save_id").execute();
+  await schema
+    .createTable("checkpoints")
+    .addColumn("save_id", "text", ownedBy("servers.save_id"))
+    .addColumn("slot", "integer", required)
+    .addColumn("sequence", "bigint", required)
+    .addColumn("checksum", "bigint", required)
+    .addColumn("saved_at", "bigint", required)
+    .addColumn("body", "text", required)
+    .addPrimaryKeyConstraint("checkpoint_slots", ["save_id", "slot"])
+    .execute();
 }
 
 // Applied in the order of their names. One that has been released is never edited: add another.
 const migrations: Record<string, Migration> = {
   "001-identity": { up: createIdentity },
   "002-directory": { up: createDirectory },
+  "003-saves": { up: createSaves },
 };
 
 /** Brings a database up to date. One that a newer Playhall has migrated is refused untouched. */

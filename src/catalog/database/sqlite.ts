@@ -9,6 +9,7 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
   type SqliteStatement,
+  sql,
 } from "kysely";
 import { type Deferred, defer } from "../../core/deferred.ts";
 import { migrate } from "./migrations.ts";
@@ -38,6 +39,25 @@ export async function openSqlite(file: string): Promise<Database> {
     sqlite.close();
     throw error;
   }
+}
+
+/** Opens a database only to read it, which is safe while a fleet runs on it. */
+export async function openSqliteToRead(file: string): Promise<Database> {
+  const sqlite = await openSqliteFile(file);
+  sqlite.exec("pragma busy_timeout = 5000; pragma query_only = on");
+  return new Kysely<Tables>({ dialect: dialectOf(sqlite) });
+}
+
+/** A transaction that has reached the disk itself when it resolves, and so outlasts a power cut too. */
+export function commitToDisk<T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> {
+  return db.connection().execute(async (connection) => {
+    await sql`pragma synchronous = full`.execute(connection);
+    try {
+      return await connection.transaction().execute(work);
+    } finally {
+      await sql`pragma synchronous = normal`.execute(connection);
+    }
+  });
 }
 
 function dialectOf(sqlite: DatabaseSyncInstance): Dialect {
@@ -81,21 +101,21 @@ function adapt(sqlite: DatabaseSyncInstance): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>();
   return {
     close: () => sqlite.close(),
-    prepare(sql) {
-      let statement = statements.get(sql);
+    prepare(text) {
+      let statement = statements.get(text);
       if (!statement) {
         if (statements.size === cachedStatements) statements.clear();
-        statement = adaptStatement(sql, sqlite.prepare(sql));
-        statements.set(sql, statement);
+        statement = adaptStatement(text, sqlite.prepare(text));
+        statements.set(text, statement);
       }
       return statement;
     },
   };
 }
 
-function adaptStatement(sql: string, statement: StatementSyncInstance): SqliteStatement {
+function adaptStatement(text: string, statement: StatementSyncInstance): SqliteStatement {
   return {
-    reader: /^\s*(select|with|pragma)\b|\breturning\b/i.test(sql),
+    reader: /^\s*(select|with|pragma)\b|\breturning\b/i.test(text),
     all: (parameters) => statement.all(...parameters),
     run: (parameters) => statement.run(...parameters),
     iterate: (parameters) => statement.iterate(...parameters),

@@ -23,7 +23,7 @@ test.each(["guess", "two words\n🙂"])("the unknown token %j is signed out", as
 test("the database holds no token", async () => {
   const { game } = await startHall();
   const { token } = await game.connect();
-  const rows = await game.fleet.db.selectFrom("tokens").selectAll().execute();
+  const rows = await game.db.selectFrom("tokens").selectAll().execute();
   expect(rows).toHaveLength(1);
   expect(JSON.stringify(rows)).not.toContain(token);
 });
@@ -77,5 +77,12 @@ test("bad requests get a status, a code and the cause, which any origin may read
 test("the OpenAPI document lists every route", async () => {
   const { game } = await startHall();
   const { body } = await call(game, "GET", "api/openapi.json");
-  expect(Object.keys(body.paths)).toEqual(["/api/guests", "/api/me", "/api/games", "/api/play", "/api/seat"]);
+  expect(Object.keys(body.paths)).toEqual([
+    "/api/guests",
+    "/api/me",
+    "/api/games",
+    "/api/play",
+    "/api/seat",
+    "/api/leave",
+  ]);
 });

@@ -1,12 +1,13 @@
 import { PlayhallError } from "../../core/errors.ts";
-import type { SeatRef, ServerSpec } from "../../protocol/fleet-api.ts";
+import type { Arrival, SeatRef, ServerSpec } from "../../protocol/fleet-api.ts";
 import type { Database, ServerRow } from "../database/schema.ts";
+import { newServerRow, specOf } from "../database/server-rows.ts";
 
 /** Which server a group may be put on. */
 export type Choice =
   /** The fullest public server of a place with room, or the one with a reserved code. Else `orStart`. */
   | { readonly orStart: ServerSpec; readonly maxPlayers: number }
-  | { readonly serverId: string; readonly gameId: string };
+  | { readonly serverId: string; readonly from: ServerSpec };
 
 export interface ListedServer extends ServerSpec {
   readonly isStarting: boolean;
@@ -24,10 +25,6 @@ export class Directory {
     this.#db = db;
   }
 
-  async clear(): Promise<void> {
-    await this.#db.deleteFrom("servers").execute();
-  }
-
   async seatOf(playerId: string): Promise<TakenSeat | undefined> {
     return (await takenSeats(this.#db, [playerId]))[0];
   }
@@ -42,21 +39,27 @@ export class Directory {
    *
    * Rejects with `server-closed`, `server-reserved` or `server-full`.
    */
-  hold(choice: Choice, seats: readonly SeatRef[], avoid: readonly string[]): Promise<ListedServer> {
+  hold(
+    choice: Choice,
+    seats: readonly SeatRef[],
+    avoid: readonly string[],
+    arrival?: Arrival,
+  ): Promise<ListedServer> {
     return this.#db.transaction().execute(async (db) => {
       const server = await choose(db, choice, seats.length, avoid);
-      if (server.free_seats < seats.length || avoid.includes(server.id)) {
+      if (server.free_seats < seats.length || avoid.includes(server.save_id)) {
         const room = `${server.free_seats} of its ${server.max_players} seats are free`;
         throw new PlayhallError("server-full", `The server has no room for ${seats.length} more: ${room}`);
       }
       const rows = seats.map(({ seatId, playerId }) => ({
         id: seatId,
         player_id: playerId,
-        server_id: server.id,
+        save_id: server.save_id,
+        arrival: arrival ? JSON.stringify(arrival) : null,
         status: "held" as const,
       }));
       await db.insertInto("seats").values(rows).execute();
-      await addFreeSeats(db, server.id, -seats.length);
+      await addFreeSeats(db, server.save_id, -seats.length);
       return { ...specOf(server), isStarting: server.status === "starting" };
     });
   }
@@ -82,7 +85,7 @@ export class Directory {
         await db
           .updateTable("servers")
           .set({ status: "open" })
-          .where("id", "=", server.id)
+          .where("save_id", "=", server.saveId)
           .where("status", "=", "starting")
           .execute();
       }
@@ -98,12 +101,12 @@ export class Directory {
   async markClosing(serverId: string): Promise<void> {
     await this.#db
       .updateTable("servers")
-      .set({ status: "closing", reserved_code: null })
+      .set({ status: "closing", open_code: null })
       .where("id", "=", serverId)
       .execute();
   }
 
-  /** Its seats go with it. */
+  /** Its seats and its save go with it. */
   async remove(serverId: string): Promise<void> {
     await this.#db.deleteFrom("servers").where("id", "=", serverId).execute();
   }
@@ -115,13 +118,25 @@ async function choose(
   count: number,
   avoid: readonly string[],
 ): Promise<ServerRow> {
-  const servers = db.selectFrom("servers").selectAll().where("status", "!=", "closing");
+  const servers = db.selectFrom("servers").selectAll().where("status", "in", ["starting", "open"]);
   if ("serverId" in choice) {
     const server = await servers
-      .where("id", "=", choice.serverId)
-      .where("game_id", "=", choice.gameId)
+      .where(({ eb, or, selectFrom }) =>
+        or([
+          eb("id", "=", choice.serverId),
+          eb(
+            "save_id",
+            "=",
+            selectFrom("former_ids").select("save_id").where("former_ids.id", "=", choice.serverId),
+          ),
+        ]),
+      )
+      .where("game_id", "=", choice.from.gameId)
       .executeTakeFirst();
     if (!server) throw serverClosed();
+    if (server.save_id === choice.from.saveId) {
+      throw new PlayhallError("same-server", "The teleport's target is a former id of this same server");
+    }
     if (server.reserved_code === null) return server;
     throw new PlayhallError(
       "server-reserved",
@@ -129,7 +144,7 @@ async function choose(
     );
   }
 
-  const { id, gameId, placeId, reservedCode } = choice.orStart;
+  const { gameId, placeId, reservedCode } = choice.orStart;
   const candidates =
     reservedCode === undefined
       ? servers
@@ -137,21 +152,14 @@ async function choose(
           .where("place_id", "=", placeId)
           .where("reserved_code", "is", null)
           .where("free_seats", ">=", count)
-          .$if(avoid.length > 0, (query) => query.where("id", "not in", avoid))
+          .where("is_draining", "=", 0)
+          .$if(avoid.length > 0, (query) => query.where("save_id", "not in", avoid))
           .orderBy("free_seats")
-      : servers.where("reserved_code", "=", reservedCode);
+      : servers.where("open_code", "=", reservedCode);
   const found = await candidates.limit(1).executeTakeFirst();
   if (found) return found;
 
-  const started: ServerRow = {
-    id,
-    game_id: gameId,
-    place_id: placeId,
-    reserved_code: reservedCode ?? null,
-    status: "starting",
-    max_players: choice.maxPlayers,
-    free_seats: choice.maxPlayers,
-  };
+  const started = newServerRow(choice.orStart, choice.maxPlayers);
   await db.insertInto("servers").values(started).execute();
   return started;
 }
@@ -160,7 +168,7 @@ async function choose(
 async function takenSeats(db: Database, players: readonly string[]): Promise<TakenSeat[]> {
   const rows = await db
     .selectFrom("seats")
-    .innerJoin("servers", "servers.id", "seats.server_id")
+    .innerJoin("servers", "servers.save_id", "seats.save_id")
     .selectAll("servers")
     .select(["seats.id as seat_id", "seats.player_id"])
     .where("seats.player_id", "in", players)
@@ -178,16 +186,16 @@ async function deleteSeats(db: Database, seats: readonly SeatRef[]): Promise<voi
   const deleted = await db
     .deleteFrom("seats")
     .where("id", "in", seatIds(seats))
-    .returning("server_id")
+    .returning("save_id")
     .execute();
-  for (const { server_id } of deleted) await addFreeSeats(db, server_id, 1);
+  for (const { save_id } of deleted) await addFreeSeats(db, save_id, 1);
 }
 
-async function addFreeSeats(db: Database, serverId: string, count: number): Promise<void> {
+async function addFreeSeats(db: Database, saveId: string, count: number): Promise<void> {
   await db
     .updateTable("servers")
     .set((row) => ({ free_seats: row("free_seats", "+", count) }))
-    .where("id", "=", serverId)
+    .where("save_id", "=", saveId)
     .execute();
 }
 
@@ -203,15 +211,6 @@ function playerIds(seats: readonly SeatRef[]): string[] {
 
 function seatIds(seats: readonly SeatRef[]): string[] {
   return seats.map((seat) => seat.seatId);
-}
-
-function specOf(row: ServerRow): ServerSpec {
-  return {
-    id: row.id,
-    gameId: row.game_id,
-    placeId: row.place_id,
-    reservedCode: row.reserved_code ?? undefined,
-  };
 }
 
 function serverClosed(): PlayhallError {

@@ -1,14 +1,27 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
+import type { Context } from "hono";
 import { answers, bearerToken, jsonBody, signedIn } from "../http.ts";
 import type { Players } from "../identity/players.ts";
-import type { Seating } from "./seating.ts";
+import type { Caller, Seating } from "./seating.ts";
 
 const game = z.object({ id: z.string(), title: z.string(), description: z.string() }).openapi("Game");
 const directions = z
-  .object({ gameId: z.string(), placeId: z.string(), address: z.string(), ticket: z.string().optional() })
+  .object({
+    gameId: z.string(),
+    placeId: z.string(),
+    stay: z.string(),
+    build: z.string(),
+    address: z.string(),
+    ticket: z.string().optional(),
+  })
   .openapi("Directions");
 
 export function addSeatingRoutes(app: OpenAPIHono, players: Players, seating: Seating): void {
+  const callerOf = async (c: Context): Promise<Caller> => {
+    const token = bearerToken(c);
+    return { player: await players.identify(token), token };
+  };
+
   app.openapi(
     createRoute({
       method: "get",
@@ -28,13 +41,7 @@ export function addSeatingRoutes(app: OpenAPIHono, players: Players, seating: Se
       request: jsonBody(z.object({ gameId: z.string().optional() })),
       responses: answers(directions),
     }),
-    async (c) => {
-      const token = bearerToken(c);
-      return c.json(
-        await seating.play(await players.identify(token), token, c.req.valid("json").gameId),
-        200,
-      );
-    },
+    async (c) => c.json(await seating.play(await callerOf(c), c.req.valid("json").gameId), 200),
   );
 
   app.openapi(
@@ -43,15 +50,28 @@ export function addSeatingRoutes(app: OpenAPIHono, players: Players, seating: Se
       path: "/api/seat",
       summary: "Get a fresh ticket for the seat that the player has, after a drop or a teleport",
       security: signedIn,
-      request: jsonBody(z.object({ gameId: z.string() })),
+      request: jsonBody(z.object({ gameId: z.string(), stay: z.string().optional() })),
       responses: answers(directions),
     }),
     async (c) => {
-      const token = bearerToken(c);
-      return c.json(
-        await seating.findSeat(await players.identify(token), token, c.req.valid("json").gameId),
-        200,
-      );
+      const { gameId, stay } = c.req.valid("json");
+      return c.json(await seating.findSeat(await callerOf(c), gameId, stay), 200);
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      method: "post",
+      path: "/api/leave",
+      summary: "Give up the player's seat while not connected to it",
+      security: signedIn,
+      request: jsonBody(z.object({ gameId: z.string(), clientKey: z.string() })),
+      responses: answers(z.object({})),
+    }),
+    async (c) => {
+      const { gameId, clientKey } = c.req.valid("json");
+      await seating.giveUpSeat((await callerOf(c)).player, gameId, clientKey);
+      return c.json({}, 200);
     },
   );
 }

@@ -84,7 +84,7 @@ describe("Play", () => {
     await join("Ada");
     void game.servers()[0].close();
     await game.advance(0);
-    await game.fleet.db.updateTable("servers").set({ status: "open" }).execute();
+    await game.db.updateTable("servers").set({ status: "open" }).execute();
 
     await join("Bo");
 
@@ -148,7 +148,7 @@ test("whatever happens at once, no seat is exceeded or shared, and everything se
       const pair = [client.playerId, partner.playerId];
       const actions = {
         play: () => client.play(),
-        leave: () => client.place?.status === "connected" && client.place.leave(),
+        leave: () => client.place?.leave(),
         cut: () => client.network.cut(),
         kick: () => server?.players.get(client.playerId).kick(),
         close: () => server?.close(),
@@ -164,18 +164,18 @@ test("whatever happens at once, no seat is exceeded or shared, and everything se
     }
 
     await game.advance(limits.arrivalSeconds + 10);
-    const seats = await game.fleet.db.selectFrom("seats").selectAll().execute();
+    const seats = await game.db.selectFrom("seats").selectAll().execute();
     for (const client of clients) {
       const server = serverOf(client);
       expect(client.place?.status).toBe(server && "connected");
       expect(client.place?.placeId).toBe(server?.placeId);
-      expect(
-        seats.filter((seat) => seat.player_id === client.playerId).map((seat) => seat.server_id),
-      ).toEqual(server ? [server.id] : []);
+      expect(seats.filter((seat) => seat.player_id === client.playerId).map((seat) => seat.save_id)).toEqual(
+        server ? [server.saveId] : [],
+      );
     }
     await game.until(Promise.all(clients.map((client) => client.close())));
     await game.advance(60);
-    expect(await game.fleet.db.selectFrom("servers").selectAll().execute()).toEqual([]);
+    expect(await game.db.selectFrom("servers").selectAll().execute()).toEqual([]);
     expect([violations, game.errors, game.clock.timerCount]).toEqual([[], [], 0]);
     await game.close();
   });

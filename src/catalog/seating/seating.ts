@@ -1,4 +1,4 @@
-import { PlayhallError } from "../../core/errors.ts";
+import { hasCode, PlayhallError } from "../../core/errors.ts";
 import { KeyedLock } from "../../core/keyed-lock.ts";
 import type { Log } from "../../core/log.ts";
 import type { Random } from "../../core/random.ts";
@@ -6,7 +6,7 @@ import { describeValue } from "../../core/storable.ts";
 import {
   type FleetLink,
   type GameListing,
-  newServerId,
+  newServer,
   type ServerSpec,
   type Teleport,
   type TeleportTarget,
@@ -26,6 +26,11 @@ export interface SeatingParts {
   readonly log: Log;
 }
 
+export interface Caller {
+  readonly player: Identity;
+  readonly token: string;
+}
+
 /** Decides where Play and teleports lead, and gives players directions to their seats. */
 export class Seating {
   readonly #parts: SeatingParts;
@@ -42,42 +47,66 @@ export class Seating {
   }
 
   /** Leads to the seat that the player holds in the game, or else to the fullest start server with room. */
-  async play(player: Identity, token: string, gameId: string | undefined): Promise<Directions> {
+  async play(caller: Caller, gameId: string | undefined): Promise<Directions> {
     const { fleet, directory } = this.#parts;
+    const { player } = caller;
     const game = this.#findGame(gameId);
-    if (fleet.soleServer) return this.#directions(await fleet.soleServer());
+    if (fleet.soleServer) return this.#directions(await fleet.soleServer(), undefined);
 
     const server = await this.#players.run([player.id], async () => {
       const seat = await directory.seatOf(player.id);
       // The server's word that the seat has ended may still be on its way.
-      if (seat?.server.gameId === game.id && (await fleet.holds(seat.server.id, seat))) return seat.server;
-      return this.#placement.place([player], () => this.#choosePlace(game, game.start, undefined));
+      if (seat?.server.gameId === game.id && (await fleet.holds(seat.server.saveId, seat)))
+        return seat.server;
+      return this.#placement.place([player], () => this.#choosePlace(game, game.start, undefined, 1));
     });
-    return this.#directions(server, this.#parts.tickets.issue(player, token, server.id));
+    return this.#directions(server, caller);
   }
 
   /** Rejects with `seat-lost`. */
-  async findSeat(player: Identity, token: string, gameId: string): Promise<Directions> {
-    const { fleet, directory, tickets } = this.#parts;
-    if (fleet.soleServer) return this.#directions(await fleet.soleServer());
+  async findSeat(caller: Caller, gameId: string, stay: string | undefined): Promise<Directions> {
+    const { soleServer } = this.#parts.fleet;
+    const server = await this.#serverOf(caller.player, gameId);
+    try {
+      // Under `serve` there are no teleports, so another server means that the player's own has closed.
+      if (server && !(soleServer && stay !== undefined && stay !== server.saveId)) {
+        return await this.#directions(server, soleServer ? undefined : caller);
+      }
+    } catch (error) {
+      if (!hasCode(error, "server-closed")) throw error;
+    }
+    throw new PlayhallError("seat-lost", "Your seat is no longer held");
+  }
 
-    const seat = await this.#players.run([player.id], () => directory.seatOf(player.id));
-    if (seat?.server.gameId !== gameId) throw new PlayhallError("seat-lost", "Your seat is no longer held");
-    return this.#directions(seat.server, tickets.issue(player, token, seat.server.id));
+  /** For a client that has no connection over which to leave. */
+  async giveUpSeat(player: Identity, gameId: string, clientKey: string): Promise<void> {
+    const server = await this.#serverOf(player, gameId);
+    if (server) await this.#parts.fleet.giveUp(server.saveId, player.id, clientKey);
   }
 
   async teleport({ from, seats, target, dataJson }: Teleport): Promise<void> {
     const game = this.#findGame(from.gameId);
     const players = seats.map(({ playerId, name }) => ({ id: playerId, name }));
-    const departure = { serverId: from.id, seats, arrival: { fromPlace: from.placeId, dataJson } };
+    const departure = { saveId: from.saveId, seats, arrival: { fromPlace: from.placeId, dataJson } };
     await this.#players.run(
       players.map((player) => player.id),
       async () => {
         // Without this, a second teleport of the same players would start a server only to find them gone.
         await this.#parts.directory.requireTaken(seats);
-        await this.#placement.place(players, () => this.#chooseTarget(game, target), departure);
+        await this.#placement.place(
+          players,
+          () => this.#chooseTarget(game, from, target, players.length),
+          departure,
+        );
       },
     );
+  }
+
+  async #serverOf(player: Identity, gameId: string): Promise<ServerSpec | undefined> {
+    const { fleet, directory } = this.#parts;
+    if (fleet.soleServer) return fleet.soleServer();
+    const seat = await this.#players.run([player.id], () => directory.seatOf(player.id));
+    return seat?.server.gameId === gameId ? seat.server : undefined;
   }
 
   #findGame(gameId: string | undefined): GameListing {
@@ -93,22 +122,34 @@ export class Seating {
     );
   }
 
-  #chooseTarget(game: GameListing, target: TeleportTarget): Choice {
-    if (typeof target === "string") return this.#choosePlace(game, target, undefined);
-    if ("server" in target) return { serverId: target.server, gameId: game.id };
+  #chooseTarget(game: GameListing, from: ServerSpec, target: TeleportTarget, count: number): Choice {
+    if (typeof target === "string") return this.#choosePlace(game, target, undefined, count);
+    if ("server" in target) return { serverId: target.server, from };
     this.#parts.reservations.check(game.id, target);
-    return this.#choosePlace(game, target.place, target.code);
+    return this.#choosePlace(game, target.place, target.code, count);
   }
 
-  #choosePlace(game: GameListing, placeId: string, reservedCode: string | undefined): Choice {
+  #choosePlace(game: GameListing, placeId: string, reservedCode: string | undefined, count: number): Choice {
     const place = game.places.find(({ id }) => id === placeId);
     if (!place)
       throw new PlayhallError("missing-place", `The game "${game.id}" lacks the place "${placeId}"`);
-    const id = newServerId(this.#parts.random);
-    return { orStart: { id, gameId: game.id, placeId, reservedCode }, maxPlayers: place.maxPlayers };
+    const { maxPlayers } = place;
+    if (count > maxPlayers) {
+      throw new PlayhallError(
+        "server-full",
+        `${count} players cannot go to "${placeId}", whose maxPlayers is ${maxPlayers}`,
+      );
+    }
+    return { orStart: newServer(this.#parts.random, game.id, placeId, reservedCode), maxPlayers };
   }
 
-  #directions({ id, gameId, placeId }: ServerSpec, ticket?: string): Directions {
-    return { gameId, placeId, address: this.#parts.fleet.addressOf(id), ticket };
+  /** With a ticket for `caller`, if there is one. */
+  async #directions(
+    { saveId, gameId, placeId }: ServerSpec,
+    caller: Caller | undefined,
+  ): Promise<Directions> {
+    const { id, address, build } = await this.#parts.fleet.locate(saveId);
+    const ticket = caller && this.#parts.tickets.issue(caller.player, caller.token, id);
+    return { gameId, placeId, stay: saveId, build, address, ticket };
   }
 }

@@ -1,5 +1,6 @@
 import { type Context, Hono, type Next } from "hono";
 import type { BuiltGame, BuiltPlace } from "../games/types.ts";
+import { clientBuildOf } from "../listing.ts";
 import { gameDocument, homeDocument, unknownGameDocument } from "./documents.ts";
 import type { PlaceManifest } from "./manifest.ts";
 import { plainCover } from "./plain-cover.ts";
@@ -8,16 +9,22 @@ import { WebFiles } from "./web-files.ts";
 
 /**
  * Everything that a browser loads: the pages, the runtime, and each game's cover and client files.
- * `games` is asked on every request, so a reloaded game is served at once.
+ * `games` is asked on every request, so a reloaded game is served at once. So is `older`, which gives the games
+ * of earlier builds that servers still run.
  */
-export function createPages(games: () => readonly BuiltGame[]): Hono {
+export function createPages(
+  games: () => readonly BuiltGame[],
+  older: () => readonly BuiltGame[] = () => [],
+): Hono {
   const app = new Hono();
   const files = new FileSender();
   const web = new WebFiles();
 
   const findGame = (id: string): BuiltGame | undefined => games().find(({ settings }) => settings.id === id);
-  const findPlace = (ids: { game: string; place: string }): BuiltPlace | undefined =>
-    findGame(ids.game)?.places.find(({ settings }) => settings.id === ids.place);
+  const versionsOf = (ids: { game: string; place: string }): BuiltPlace[] =>
+    [...games(), ...older()]
+      .filter(({ settings }) => settings.id === ids.game)
+      .flatMap(({ places }) => places.filter(({ settings }) => settings.id === ids.place));
 
   // Not "*", which would reach the routes that these are mounted beside.
   for (const path of ["/", "/games/*", "/playhall/*"]) app.use(path, defaultHeaders);
@@ -38,14 +45,17 @@ export function createPages(games: () => readonly BuiltGame[]): Hono {
   });
 
   app.get("/games/:game/places/:place/manifest.json", (c) => {
-    const place = findPlace(c.req.param());
+    const versions = versionsOf(c.req.param());
+    const place = versions.find((version) => clientBuildOf(version) === c.req.query("build")) ?? versions[0];
     if (!place) return c.notFound();
     const manifest: PlaceManifest = { script: place.client?.script, styles: place.client?.styles ?? [] };
     return c.json(manifest);
   });
 
   app.get("/games/:game/places/:place/:name", (c) => {
-    const file = findPlace(c.req.param())?.client?.files.get(c.req.param("name"));
+    const file = versionsOf(c.req.param()).flatMap(
+      ({ client }) => client?.files.get(c.req.param("name")) ?? [],
+    )[0];
     return file ? files.send(c, file, "for-good") : c.notFound();
   });
 

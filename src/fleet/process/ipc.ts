@@ -1,15 +1,17 @@
 // What a fleet and its worker processes send each other.
 
 import type { Upgrade } from "../../listeners/websocket.ts";
-import type { LogLevel } from "../settings/fleet-table.ts";
+import type { FleetSettings } from "../settings/fleet-table.ts";
 import type { PlacePackage } from "../worker/places.ts";
 import type { FleetRules } from "../worker/worker.ts";
 import type { CallMessage } from "./calls.ts";
 
+export const megabyte: number = 2 ** 20;
+
 export interface WorkerSetup {
   readonly places: readonly PlacePackage[];
   readonly fleet: FleetRules | undefined;
-  readonly logLevel: LogLevel;
+  readonly settings: Pick<FleetSettings, "logLevel" | "resumeTimeout" | "stallTimeout" | "workerMemory">;
 }
 
 /** It travels with the socket itself. */
@@ -19,7 +21,8 @@ export interface HandOff {
   readonly upgrade: Upgrade;
 }
 
-export type ToWorker = CallMessage | HandOff | { readonly kind: "setup"; readonly setup: WorkerSetup };
+export type ToWorker =
+  CallMessage | HandOff | { readonly kind: "stop" } | { readonly kind: "setup"; readonly setup: WorkerSetup };
 
 export type FromWorker =
   | CallMessage

@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
+import { defer } from "../../core/deferred.ts";
 import { messageOf, PlayhallError } from "../../core/errors.ts";
 import type { Fleet } from "../fleet.ts";
 import { refuseUpgrade } from "./hand-off-queue.ts";
@@ -9,6 +10,8 @@ import type { WorkerProcess } from "./worker-process.ts";
 
 export interface PublicPort {
   readonly url: string;
+  /** Until this is called, requests wait. */
+  open(): void;
   close(): void;
 }
 
@@ -18,14 +21,15 @@ export async function openPublicPort(
   app: Hono,
   fleet: Fleet<WorkerProcess>,
 ): Promise<PublicPort> {
-  const server = createServer(getRequestListener(app.fetch));
+  const opened = defer();
+  const server = createServer(getRequestListener((request) => opened.promise.then(() => app.fetch(request))));
   server.on("upgrade", ({ url = "", method, headers }: IncomingMessage, socket: Socket, head: Buffer) => {
     socket.on("error", () => socket.destroy());
     const route = fleet.route(url);
     // Bytes that this process has already read would not reach the worker.
     if (head.length > 0) refuseUpgrade(socket, 400);
     else if (!route) refuseUpgrade(socket, 404);
-    else route.worker.handOff(route.serverId, { method, headers }, socket);
+    else route.worker.handOff(route.id, { method, headers }, socket);
   });
 
   await new Promise<void>((resolve, reject) => {
@@ -34,6 +38,7 @@ export async function openPublicPort(
   });
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    open: opened.resolve,
     close() {
       server.close();
       server.closeAllConnections();

@@ -3,6 +3,7 @@
 import type { Socket } from "node:net";
 import { systemClock as clock } from "../../core/clock.ts";
 import { stackOf } from "../../core/log.ts";
+import { secureRandom as random } from "../../core/random.ts";
 import { WebSocketListener } from "../../listeners/websocket.ts";
 import type { CatalogApi } from "../../protocol/fleet-api.ts";
 import { assertPlaceDefinition } from "../../server/define-place.ts";
@@ -11,9 +12,10 @@ import { tryScript } from "../games/try-script.ts";
 import { openLog } from "../log.ts";
 import { formatProblem } from "../settings/problem.ts";
 import { openPlace, scriptModules } from "../worker/places.ts";
-import { Worker, type WorkerControl } from "../worker/worker.ts";
+import { Worker } from "../worker/worker.ts";
 import { Calls } from "./calls.ts";
-import type { FromWorker, ToWorker, WorkerSetup } from "./ipc.ts";
+import { type FromWorker, megabyte, type ToWorker, type WorkerSetup } from "./ipc.ts";
+import { startWatchdog } from "./watchdog/watchdog.ts";
 
 const drainSeconds = 1;
 
@@ -23,7 +25,7 @@ function send(message: FromWorker): void {
 }
 
 async function run(setup: WorkerSetup): Promise<void> {
-  const log = await openLog(setup.logLevel);
+  const log = await openLog(setup.settings.logLevel);
   const places = setup.places.map(openPlace);
 
   // What gets here was thrown outside any handler, such as from a promise that a script forgot.
@@ -31,6 +33,14 @@ async function run(setup: WorkerSetup): Promise<void> {
   const report = new ScriptErrors(clock, log, explain).reporter("A script");
   process.on("uncaughtException", report);
   process.on("unhandledRejection", report);
+
+  const { resumeTimeout, stallTimeout, workerMemory } = setup.settings;
+  const runAs = startWatchdog({
+    explain,
+    stallSeconds: stallTimeout,
+    memoryBytes: workerMemory * megabyte,
+    rescue: (culprit) => worker.rescue(culprit),
+  });
 
   const problems = setup.places.flatMap(
     ({ bundle }) => tryScript(bundle, scriptModules, assertPlaceDefinition) ?? [],
@@ -43,26 +53,30 @@ async function run(setup: WorkerSetup): Promise<void> {
     teleport: (teleport) => calls.call("teleport", teleport),
     seatEnded: (seat) => calls.call("seatEnded", seat),
     serverClosing: (serverId) => calls.call("serverClosing", serverId),
-    serverClosed: (serverId) => calls.call("serverClosed", serverId),
+    serverClosed: (serverId, quarantineReason) => calls.call("serverClosed", serverId, quarantineReason),
+    writeCheckpoints: (writes) => calls.call("writeCheckpoints", writes),
   };
-  const worker = new Worker({ places, fleet: setup.fleet, catalog, clock, log });
+  const worker: Worker = new Worker({
+    places,
+    fleet: setup.fleet,
+    resumeTimeout,
+    catalog,
+    clock,
+    random,
+    log,
+    runAs,
+  });
   const listener = new WebSocketListener(clock);
+  const calls = new Calls<CatalogApi>(worker, send);
   const stop = async (): Promise<void> => {
     await worker.stop();
     await listener.drain(drainSeconds);
     process.exit(0);
   };
-  const control: WorkerControl = {
-    start: (server) => worker.start(server),
-    expect: (serverId, offers, arrival) => worker.expect(serverId, offers, arrival),
-    holds: (serverId, seat) => worker.holds(serverId, seat),
-    evict: (serverId, seats, placeId) => worker.evict(serverId, seats, placeId),
-    stop,
-  };
-  const calls = new Calls<CatalogApi>(control, send);
 
   process.on("message", (message: ToWorker, handle) => {
     if (message.kind === "setup") return;
+    if (message.kind === "stop") return void stop();
     if (message.kind !== "socket") return calls.receive(message);
     send({ kind: "socket-taken" });
     // A socket that closed on the way arrives as nothing.

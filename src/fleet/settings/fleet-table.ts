@@ -16,6 +16,12 @@ export interface FleetSettings {
   readonly maxServers: number;
   /** Seconds for which a server may be empty before it stops. */
   readonly emptyTimeout: number;
+  /** Seconds for which a restored server waits for its first player. */
+  readonly resumeTimeout: number;
+  /** Seconds for which a script may run without yielding. */
+  readonly stallTimeout: number;
+  /** In megabytes. */
+  readonly workerMemory: number;
   /** An http or https URL with no slash at the end. */
   readonly publicAddress: string | undefined;
   readonly logLevel: LogLevel;
@@ -79,6 +85,27 @@ export const fleetTable: { readonly [Name in SettingName]: Row<FleetSettings[Nam
     rule: seconds(limits.emptyTimeoutSeconds),
     default: 60,
     example: 60,
+  },
+  resumeTimeout: {
+    argument: "seconds",
+    description: "how long a restored server waits for a player before it closes",
+    rule: seconds(limits.resumeTimeoutSeconds),
+    default: 600,
+    example: 600,
+  },
+  stallTimeout: {
+    argument: "seconds",
+    description: "how long a script may run without yielding before its worker is replaced",
+    rule: wholeNumber(1, limits.stallTimeoutSeconds),
+    default: 2,
+    example: 10,
+  },
+  workerMemory: {
+    argument: "megabytes",
+    description: "how much memory a worker may use before it is replaced",
+    rule: wholeNumber(128, limits.workerMemoryMegabytes),
+    default: 2048,
+    example: 2048,
   },
   publicAddress: {
     argument: "url",

@@ -27,7 +27,7 @@ async function expectRefusal(game, address, hello, message) {
 describe("under a fleet", () => {
   test("a ticket is an Ed25519 token that names player, server and expiry", async () => {
     const { game, ada } = await hallWithTickets();
-    const secret = await game.fleet.db
+    const secret = await game.db
       .selectFrom("secrets")
       .selectAll()
       .where("name", "=", "tickets")

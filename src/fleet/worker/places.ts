@@ -1,8 +1,9 @@
-import * as sharedExports from "../../protocol/shared.ts";
+import * as serverExports from "../../script-api/server.ts";
+import * as sharedExports from "../../script-api/shared.ts";
 import type { RunnablePlace } from "../../server/context.ts";
-import * as serverExports from "../../server/exports.ts";
 import { openScript } from "../games/open-script.ts";
 import type { BuiltGame, PlaceSettings, ServerBundle } from "../games/types.ts";
+import { clientBuildOf } from "../listing.ts";
 
 /** What "playhall" means in a server script: this running copy, whatever is installed beside the game. */
 export const scriptModules: Record<string, object> = {
@@ -14,15 +15,17 @@ export const scriptModules: Record<string, object> = {
 export interface PlacePackage extends PlaceSettings {
   readonly gameId: string;
   readonly places: readonly string[];
+  readonly build: string;
   readonly bundle: ServerBundle;
 }
 
 export function packPlaces({ settings: game, places }: BuiltGame): PlacePackage[] {
-  return places.map(({ settings, server }) => ({
-    ...settings,
+  return places.map((place) => ({
+    ...place.settings,
     gameId: game.id,
     places: game.places,
-    bundle: server,
+    build: clientBuildOf(place),
+    bundle: place.server,
   }));
 }
 

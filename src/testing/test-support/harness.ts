@@ -2,7 +2,7 @@ import { onTestFinished } from "vitest";
 import type { Link } from "../../net/link.ts";
 import { protocolVersion } from "../../protocol/notes.ts";
 import { decodeServerPacket, encodeClientNote } from "../../protocol/packets.ts";
-import { defineContract, definePlace, t } from "../../server/exports.ts";
+import { defineContract, definePlace, t } from "../../script-api/server.ts";
 import { MemoryGame, memoryUrl } from "../memory-game.ts";
 import { MemoryNetwork } from "../memory-network.ts";
 

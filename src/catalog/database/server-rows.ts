@@ -1,0 +1,34 @@
+import type { ServerSpec } from "../../protocol/fleet-api.ts";
+import type { ServerRow } from "./schema.ts";
+
+export function newServerRow(
+  { id, saveId, gameId, placeId, reservedCode }: ServerSpec,
+  maxPlayers: number,
+): ServerRow {
+  return {
+    save_id: saveId,
+    id,
+    game_id: gameId,
+    place_id: placeId,
+    reserved_code: reservedCode ?? null,
+    open_code: reservedCode ?? null,
+    status: "starting",
+    quarantine_reason: null,
+    is_draining: 0,
+    max_players: maxPlayers,
+    free_seats: maxPlayers,
+    epoch: 0,
+    floor_sequence: 0,
+  };
+}
+
+export function specOf(row: ServerRow): ServerSpec {
+  const { id, save_id, game_id, place_id, reserved_code } = row;
+  return {
+    id,
+    saveId: save_id,
+    gameId: game_id,
+    placeId: place_id,
+    reservedCode: reserved_code ?? undefined,
+  };
+}
