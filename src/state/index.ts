@@ -13,6 +13,7 @@ export type {
   LiveSet,
   Mirrored,
   Plain,
+  PlainCopy,
   PlainInput,
 } from "./schema/inference.ts";
 export { isSpreadStruct, isStateNode } from "./schema/links.ts";

@@ -12,7 +12,7 @@ export function checkSize(size: number): void {
 export abstract class CollectionMirror extends MirrorNode {
   readonly decoder: Decoder;
   watcher: CollectionWatcher | undefined = undefined;
-  protected readonly itemReader: ValueReader;
+  readonly itemReader: ValueReader;
   protected held: unknown[] = [];
 
   constructor(decoder: Decoder, itemReader: ValueReader) {

@@ -22,6 +22,10 @@ export class MirrorRows implements ValueReader {
     this.reader = reader;
   }
 
+  get fieldNames(): readonly string[] {
+    return this.reader.fieldNames;
+  }
+
   blank(decoder: Decoder): unknown {
     return this.reader.blank(decoder);
   }

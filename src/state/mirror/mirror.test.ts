@@ -87,5 +87,5 @@ test("a client's bundle holds none of the server's tracking or encoding", async 
   });
   const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
   expect(bundled).toContainEqual(expect.stringContaining("bit-reader"));
-  expect(bundled.filter((path) => /tracking|bit-writer/.test(path))).toEqual([]);
+  expect(bundled.filter((path) => /tracking|saving|bit-writer/.test(path))).toEqual([]);
 });

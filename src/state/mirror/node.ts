@@ -1,4 +1,5 @@
 import type { ErrorReporter } from "../../core/signal.ts";
+import { Itself } from "../itself.ts";
 import { BitReader } from "../wire/bit-reader.ts";
 
 /** What all the nodes of one mirror share. */
@@ -15,6 +16,8 @@ export class Decoder {
 
 /** Reads whole values of one type. Where it deals in *held* values, a node stands for its plain object. */
 export interface ValueReader {
+  /** The fields that a value may have, if it is a struct. */
+  readonly fieldNames?: readonly string[] | undefined;
   /** The held value before the first snapshot. */
   blank(decoder: Decoder): unknown;
   /** The next held value. It is `previous`, brought up to date, whenever that can be. */
@@ -32,16 +35,10 @@ export function shown(held: unknown): unknown {
   return held instanceof MirrorNode ? held.value : held;
 }
 
-// A base class that returns its argument makes a subclass add its private fields to that argument. So a
-// mirrored value can lead to its node and still be, to every test and every library, a plain object, array,
-// Map or Set.
-class Itself {
-  constructor(value: object) {
-    // biome-ignore lint/correctness/noConstructorReturn: this is the whole purpose of the class.
-    return value;
-  }
-}
-
+/**
+ * A private field lets a mirrored value lead to its node and still be, to every test and every library, a plain
+ * object, array, Map or Set.
+ */
 class Linked extends Itself {
   readonly #node: MirrorNode;
 

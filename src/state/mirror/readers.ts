@@ -49,6 +49,7 @@ function leafReader(type: FieldType): ValueReader {
 
 function optionalReader(inner: ValueReader): ValueReader {
   return {
+    fieldNames: inner.fieldNames,
     blank: () => undefined,
     read: (decoder, previous) => (decoder.input.flag() ? inner.read(decoder, previous) : undefined),
   };
@@ -56,6 +57,7 @@ function optionalReader(inner: ValueReader): ValueReader {
 
 function unionReader({ tags }: UnionType, variants: readonly ValueReader[]): ValueReader {
   return {
+    fieldNames: [...new Set(variants.flatMap((variant) => variant.fieldNames ?? []))],
     blank: (decoder) => variants[0]?.blank(decoder),
     read: (decoder, previous) => variants[decoder.input.code(tags.packing)]?.read(decoder, previous),
   };

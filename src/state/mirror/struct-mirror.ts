@@ -14,6 +14,7 @@ function mayBeAbsent({ isOptional, type }: Field): boolean {
 
 export class StructReader implements ValueReader {
   declare readonly layout: Layout;
+  declare readonly fieldNames: readonly string[];
   declare readonly packedCount: number;
   declare readonly access: PackedAccess;
   /** For each loose field, the reader of its value when it is present. */
@@ -21,6 +22,7 @@ export class StructReader implements ValueReader {
 
   constructor(layout: Layout, looseReaders: readonly ValueReader[], codec: CodecKind) {
     this.layout = layout;
+    this.fieldNames = layout.fields.map((field) => field.name);
     this.packedCount = layout.packed.length;
     this.access = packedAccess(layout, codec);
     this.looseReaders = looseReaders;

@@ -112,3 +112,15 @@ test("watch refuses what is not part of a client's state", () => {
     expect(() => watch(value as object)).toThrow(failure("invalid-argument", "a client's state"));
   }
 });
+
+test("itemField takes only a field that an item can have", () => {
+  const Box = t.struct({ kind: t.literal("box"), side: t.uint8() });
+  const Shape = t.union("kind", [t.struct({ kind: t.literal("dot") }), Box]);
+  const Lists = t.struct({ boxes: t.map(Box), shapes: t.list(t.optional(Shape)), log: t.list(t.string()) });
+  const { boxes, shapes, log } = world(Lists).join().state;
+  for (const watcher of [watch(boxes), watch(shapes)]) {
+    expect(() => watcher.itemField("zz" as never)).toThrow('no field "zz" to watch; there are kind, side');
+  }
+  expect(() => watch(shapes).itemField("side")).not.toThrow();
+  expect(() => watch(log).itemField("length" as never)).toThrow("there are none");
+});

@@ -3,7 +3,7 @@ import { contain, Emitter, type Signal } from "../../core/signal.ts";
 import { describeValue } from "../../core/storable.ts";
 import type { Properties } from "../schema/layout.ts";
 import { CollectionMirror } from "./collection-mirror.ts";
-import { mirrorNodeOf } from "./node.ts";
+import { mirrorNodeOf, type ValueReader } from "./node.ts";
 import { StructMirror } from "./struct-mirror.ts";
 
 /** The fields of any member of a union, and their types in the members that have them. */
@@ -46,6 +46,12 @@ export interface ListWatch<Item> extends CollectionWatch<Item, number> {
   readonly reordered: Signal<[order: readonly number[]]>;
 }
 
+function checkFieldName(name: string, { fieldNames = [] }: ValueReader): void {
+  if (fieldNames.includes(name)) return;
+  const message = `There is no field ${describeValue(name)} to watch; there are ${fieldNames.join(", ") || "none"}`;
+  throw new PlayhallError("invalid-argument", message);
+}
+
 export class StructWatcher {
   readonly changed: Emitter;
   readonly #node: StructMirror;
@@ -59,11 +65,8 @@ export class StructWatcher {
   }
 
   field(name: string): Signal<[unknown, unknown]> {
-    const { value, decoder } = this.#node;
-    if (!Object.hasOwn(value, name)) {
-      const message = `There is no field ${describeValue(name)} to watch; there are ${Object.keys(value).join(", ")}`;
-      throw new PlayhallError("invalid-argument", message);
-    }
+    const { reader, decoder } = this.#node;
+    checkFieldName(name, reader);
     const emitter = this.#fields.get(name) ?? new Emitter(decoder.report);
     this.#fields.set(name, emitter);
     return emitter;
@@ -115,6 +118,7 @@ export class CollectionWatcher {
   }
 
   itemField(name: string): Signal<[unknown, unknown, unknown, unknown]> {
+    checkFieldName(name, this.#node.itemReader);
     const emitter = this.#itemFields.get(name) ?? new Emitter(this.#node.decoder.report);
     this.#itemFields.set(name, emitter);
     return emitter;

@@ -1,9 +1,10 @@
 import { PlayhallError } from "../../core/errors.ts";
 import { limits } from "../../core/limits.ts";
-import { type Storable, storableToJson, utf8Length } from "../../core/storable.ts";
+import { isPlainObject, type Storable, storableToJson, utf8Length } from "../../core/storable.ts";
 import { FieldType } from "./field-type.ts";
 import type { LeafShapes } from "./inference.ts";
-import { expected, Refusal } from "./refusal.ts";
+import { linkOf } from "./links.ts";
+import { expected, Refusal, under } from "./refusal.ts";
 
 function tooLarge(): Refusal {
   return new Refusal(`is larger than ${limits.valueBytes} bytes`, "too-large");
@@ -35,12 +36,29 @@ export class BytesType extends FieldType<LeafShapes<Uint8Array, Readonly<Uint8Ar
   }
 }
 
+/** Values that are too deep or contain themselves are left for `storableToJson` to refuse. */
+function refuseState(value: unknown, depth = 0, seen = new Set<object>()): void {
+  if (typeof value !== "object" || value === null || depth > limits.storableDepth || seen.has(value)) return;
+  if (linkOf(value))
+    throw new Refusal("is part of the state, which a t.json cannot hold; use t.plain(value)");
+  if (!Array.isArray(value) && !isPlainObject(value)) return;
+  seen.add(value);
+  for (const [key, part] of Object.entries(value)) {
+    try {
+      refuseState(part, depth + 1, seen);
+    } catch (thrown) {
+      throw under(Array.isArray(value) ? Number(key) : key, thrown);
+    }
+  }
+}
+
 export class JsonType<Value = Storable> extends FieldType<LeafShapes<Value>> {
   protected get zero(): unknown {
     return null;
   }
 
   copy(input: unknown): unknown {
+    refuseState(input);
     try {
       return JSON.parse(storableToJson(input, "value", limits.valueBytes));
     } catch (thrown) {

@@ -3,6 +3,7 @@ import { describeValue, isPlainObject } from "../../core/storable.ts";
 import { StringType } from "./blobs.ts";
 import { FieldType, type Purpose } from "./field-type.ts";
 import type { ListShapes, MapShapes, SetShapes, Shapes } from "./inference.ts";
+import { refuseSpread } from "./links.ts";
 import { FixedType, NumberType } from "./numbers.ts";
 import { required } from "./optional.ts";
 import { checkItemCount, expected, invalidSchema, type PathKey, Refusal, under } from "./refusal.ts";
@@ -18,6 +19,7 @@ export function checkKey(key: unknown): asserts key is string {
 /** The entries of anything that can stand for a map. */
 export function entriesOf(input: unknown): [string, unknown][] {
   if (!(input instanceof Map) && !isPlainObject(input)) throw expected("an object or a Map", input);
+  refuseSpread(input);
   const entries = input instanceof Map ? [...input] : Object.entries(input);
   checkItemCount(entries.length);
   for (const [key] of entries) checkKey(key);

@@ -1,3 +1,5 @@
+import type { Storable } from "../../core/storable.ts";
+
 /** The TypeScript types of one field type's values, in each place that they appear. */
 export interface Shapes {
   /** Read from the server's state. */
@@ -26,6 +28,20 @@ export type Mirrored<T extends Typed> = T["~shapes"]["mirrored"];
 export type Plain<T extends Typed> = T["~shapes"]["plain"];
 /** What a message or an event may be given as. */
 export type PlainInput<T extends Typed> = T["~shapes"]["plainInput"];
+
+/** What `t.plain` makes of a value: maps become objects, and lists and sets ordinary arrays. */
+export type PlainCopy<Value> =
+  Value extends Readonly<Uint8Array>
+    ? Uint8Array
+    : Value extends ReadonlyMap<string, infer Item>
+      ? Record<string, PlainCopy<Item>>
+      : Value extends ReadonlySet<infer Item> | readonly (infer Item)[]
+        ? Storable extends Item
+          ? Item[]
+          : PlainCopy<Item>[]
+        : Value extends object
+          ? { -readonly [K in keyof Value]: PlainCopy<Value[K]> }
+          : Value;
 
 /** Marks a type that has a `.default()`. */
 export interface Defaulted {

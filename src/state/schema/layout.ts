@@ -3,7 +3,7 @@ import { describeValue } from "../../core/storable.ts";
 import { maxPackedFields } from "../wire/format.ts";
 import type { Packing } from "../wire/packing.ts";
 import { checkType, type FieldType } from "./field-type.ts";
-import { linkOf } from "./links.ts";
+import { isStateNode } from "./links.ts";
 import { NumberType } from "./numbers.ts";
 import { OptionalType } from "./optional.ts";
 import { invalidSchema } from "./refusal.ts";
@@ -35,9 +35,8 @@ export class Field<T extends FieldType = FieldType> {
     const value = input[this.name];
     if (value !== undefined && !this.isInherited) return value;
     if (Object.hasOwn(input, this.name)) return value !== undefined || this.isOptional ? value : fallback;
-    // Live structs keep their fields on their prototype, and a spread one has only the link to its source.
-    const source = linkOf(input)?.live as Properties | undefined;
-    return source && Object.hasOwn(Object.getPrototypeOf(source), this.name) ? source[this.name] : fallback;
+    // Live structs keep their fields on their prototype.
+    return isStateNode(input) && Object.hasOwn(Object.getPrototypeOf(input), this.name) ? value : fallback;
   }
 }
 
@@ -54,6 +53,7 @@ export class Layout {
   readonly loose: Field[] = [];
   /** How many of the loose fields are not private. */
   readonly sentLooseCount: number;
+  readonly privateNames: ReadonlySet<string>;
   /** Makes a live struct. The tracker sets it, so that `t.create` need not import the tracker. */
   createLive: ((input: unknown) => object) | undefined = undefined;
 
@@ -71,6 +71,7 @@ export class Layout {
     const sent = entries.map(([name, type]) => type.visibility !== "private" && this.place(name, type));
     this.sentLooseCount = this.loose.length;
     this.fields = entries.map(([name, type], position) => sent[position] || this.place(name, type));
+    this.privateNames = new Set(this.loose.slice(this.sentLooseCount).map((field) => field.name));
     this.packings = this.packed.map((field) => field.type.packing);
   }
 

@@ -1,7 +1,11 @@
 import type { FieldType } from "./field-type.ts";
+import { Refusal } from "./refusal.ts";
 
-/** The key under which a value in the server's state refers to the node that tracks it. */
-export const nodeKey: unique symbol = Symbol("node");
+/**
+ * The key under which a value in the server's state refers to the node that tracks it.
+ * Its description is what the engine prints when `Object.assign` copies one live struct into another.
+ */
+export const nodeKey: unique symbol = Symbol("live state: copy from t.plain(struct)");
 
 /** The key under which a struct that `t.create` made outside any state names its layout. */
 export const draftKey: unique symbol = Symbol("draft");
@@ -30,4 +34,9 @@ export function isStateNode(value: unknown): boolean {
 export function isSpreadStruct(value: unknown): boolean {
   const link = linkOf(value);
   return link !== undefined && link.live !== value;
+}
+
+export function refuseSpread(value: unknown): void {
+  if (!isSpreadStruct(value)) return;
+  throw new Refusal("was spread from a struct of the state, which copies no fields; spread t.plain(struct)");
 }

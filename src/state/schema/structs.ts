@@ -3,7 +3,7 @@ import { describeValue, isPlainObject } from "../../core/storable.ts";
 import { FieldType, type Purpose } from "./field-type.ts";
 import type { StructShapes, UnionShapes } from "./inference.ts";
 import { type Field, type Fields, Layout, type Properties } from "./layout.ts";
-import { draftKey, draftLayoutOf, isStateNode } from "./links.ts";
+import { draftKey, draftLayoutOf, isStateNode, linkOf, refuseSpread } from "./links.ts";
 import { EnumType } from "./numbers.ts";
 import { expected, invalidSchema, Refusal, under } from "./refusal.ts";
 
@@ -12,7 +12,15 @@ export function propertiesOf(input: unknown): Properties {
   if (typeof input !== "object" || input === null || Symbol.iterator in input) {
     throw expected("an object", input);
   }
+  refuseSpread(input);
   return input as Properties;
+}
+
+/** The fields that are private in `given`'s own type, if it has one. That need not be the type it is read as. */
+function secretsOf(given: Properties): ReadonlySet<string> | undefined {
+  const type = linkOf(given)?.type;
+  const layout = type instanceof StructType ? type.layout : (draftLayoutOf(given) as Layout | undefined);
+  return layout?.privateNames;
 }
 
 function checkFields(fields: unknown): void {
@@ -60,11 +68,13 @@ export class StructType<F extends Fields = Fields> extends FieldType<StructShape
 
   copyFields(given: Properties, purpose: Purpose): Properties {
     const copy: Properties = {};
+    const secrets = purpose === "message" ? secretsOf(given) : undefined;
     for (const field of this.layout.fields) {
       const { name, type } = field;
       if (purpose === "message" && type.visibility === "private") continue;
       try {
-        const input = field.readFrom(given, purpose === "message" ? type.preset : type.initial);
+        const fallback = purpose === "message" ? type.preset : type.initial;
+        const input = secrets?.has(name) ? fallback : field.readFrom(given, fallback);
         if (input === undefined && !field.isOptional) throw new Refusal("is missing");
         const value = type.copy(input, purpose);
         // Where there is a default, leaving the key out would bring the default back.

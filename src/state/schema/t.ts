@@ -3,12 +3,16 @@ import type { Storable } from "../../core/storable.ts";
 import { BytesType, JsonType, StringType } from "./blobs.ts";
 import { ListType, type MapOptions, MapType, SetType } from "./collections.ts";
 import type { FieldType } from "./field-type.ts";
-import type { Infer, Input, MarksOf } from "./inference.ts";
+import type { Infer, Input, MarksOf, PlainCopy } from "./inference.ts";
 import type { Fields } from "./layout.ts";
 import { BoolType, EnumType, type FixedOptions, FixedType, FloatType, IntegerType } from "./numbers.ts";
 import { OptionalType } from "./optional.ts";
-import { explain } from "./refusal.ts";
+import { plainCopy } from "./plain.ts";
+import { explain, invalidSchema } from "./refusal.ts";
 import { isStructLike, propertiesOf, StructType, UnionType } from "./structs.ts";
+
+const numberAdvice =
+  "There is no t.number: use t.float64() for any number, t.float32(), t.fixed(min, max, step), or t.int8(), t.uint8(), t.int16(), t.uint16(), t.int32() or t.uint32() for whole ones";
 
 /** The makers of field types. Each throws `invalid-schema` for arguments that it cannot use. */
 export interface Types {
@@ -32,6 +36,8 @@ export interface Types {
   float64(): FloatType;
   /** A number clamped to a range, and sent as the nearest step. The cheapest type for things that move. */
   fixed(min: number, max: number, step: number, options?: FixedOptions): FixedType;
+  /** @deprecated Not a type. It is here so that the compiler, and a call, name those that there are. */
+  number(this: typeof numberAdvice): never;
   /** Text. */
   string(): StringType;
   /** A `Uint8Array`, copied on assignment and replaced whole. */
@@ -64,6 +70,11 @@ export interface Types {
    * @throws `invalid-value`, naming the field.
    */
   create<T extends StructType | UnionType>(type: T, values?: Input<T>): Infer<T>;
+  /**
+   * A deep copy of a struct or a collection as plain data, private fields included. The server's structs need
+   * it before a spread, `Object.keys` or `toEqual`.
+   */
+  plain<Value extends object>(value: Value): PlainCopy<Value>;
 }
 
 function create(type: FieldType, values: unknown): object {
@@ -75,6 +86,14 @@ function create(type: FieldType, values: unknown): object {
     return struct.layout.createLive?.(input) ?? struct.copyFields(input, "draft");
   } catch (thrown) {
     throw explain(thrown, "t.create: values");
+  }
+}
+
+function plain(value: object): unknown {
+  try {
+    return plainCopy(value);
+  } catch (thrown) {
+    throw explain(thrown, "t.plain: the value");
   }
 }
 
@@ -90,6 +109,9 @@ export const t: Types = {
   float32: () => new FloatType(32),
   float64: () => new FloatType(64),
   fixed: (min, max, step, options) => new FixedType(min, max, step, options),
+  number: () => {
+    throw invalidSchema(numberAdvice);
+  },
   string: () => new StringType(),
   bytes: () => new BytesType(),
   enum: (values) => new EnumType(values),
@@ -102,4 +124,5 @@ export const t: Types = {
   list: (item) => new ListType(item),
   set: (item) => new SetType(item),
   create: create as Types["create"],
+  plain: plain as Types["plain"],
 };

@@ -64,6 +64,19 @@ describe("as a Standard Schema, a type", () => {
     expect(() => toPlainFor({}, undefined)).toThrow(failure("invalid-argument", "not part of a state"));
   });
 
+  test("never reads a field that is private in the struct it is given", () => {
+    const Seat = t.struct({ name: t.string(), role: t.string().private() });
+    const draft = t.create(Seat, { name: "ada", role: "wolf" });
+    const { seat } = trackState(t.struct({ seat: Seat.default({ name: "ada", role: "wolf" }) })).state;
+    const Shown = t.struct({ name: t.string(), role: t.optional(t.string()) });
+    for (const source of [seat, draft]) {
+      expect(validate(t.list(Shown), [source])).toStrictEqual({ value: [{ name: "ada" }] });
+      expect(validate(t.struct({ role: t.string() }), source)).toEqual(issue(["role"], "is missing"));
+    }
+    const { role: _role, ...rest } = seat;
+    expect(validate(t.list(Shown), [rest])).toEqual(issue([0], "spread t.plain(struct)"));
+  });
+
   test("treats __proto__ and inherited names as data", () => {
     const hostile = JSON.parse('{"__proto__": {"admin": true}}');
     const { value } = validate(t.map(t.struct({ admin: t.bool() })), hostile) as { value: object };
@@ -130,6 +143,8 @@ describe("a schema is refused for", () => {
     ["have the same", () => t.union("kind", [Tagged, Tagged])],
     ["nested more than", () => nested(limits.schemaDepth + 1)],
     ["fields in all", () => doubled(20)],
+    // @ts-expect-error: the compiler names the number types too.
+    ["use t.float64() for any number", () => t.number()],
     ["must be a t.struct", () => trackState(t.map(Tagged) as never)],
   ])("its reason: %s", (text, make) => {
     expect(make).toThrow(failure("invalid-schema", text));

@@ -272,6 +272,10 @@ export class Simulation {
       () => both((list, items) => Reflect.set(list, a, items[0]), 1),
       () => both((list) => Reflect.set(list, "length", a)),
       () => both((list) => list.reverse()),
+      // As utility libraries call them, which reaches the list one assignment at a time.
+      () => both((list, items) => Array.prototype.splice.call(list, start, count, ...items), dice.below(4)),
+      () => both((list, items) => Array.prototype.unshift.apply(list, items), dice.below(4)),
+      () => this.#keep(item, Array.prototype.shift.call(live), model.shift()),
       () =>
         both((list) => {
           const order = [...list];

@@ -1,4 +1,5 @@
 import { type CodecKind, generate } from "../codec-kind.ts";
+import { Itself } from "../itself.ts";
 import { cachedOn } from "../schema/cache.ts";
 import { CollectionType } from "../schema/collections.ts";
 import type { FieldType } from "../schema/field-type.ts";
@@ -21,18 +22,21 @@ import {
 import { type SealRow, sealerOf } from "./seal-row.ts";
 import { StructNode } from "./struct-node.ts";
 
-const hostKey = Symbol("host");
-const rowKey = Symbol("row");
-
-/** The object that a game holds. Its keys are symbols, which leaves every name free for fields. */
+/**
+ * The object that a game holds. Its fields are accessors on its prototype, since giving each object its own
+ * would cost a microsecond. It is frozen, so that assigning to a misspelt field throws, and `Object.assign`
+ * cannot give it another struct's node.
+ */
 interface LiveStruct {
-  [nodeKey]: StructNode;
-  [hostKey]: RowHost;
-  [rowKey]: number;
+  readonly [nodeKey]: StructNode;
 }
 
 interface Accessors {
-  readonly Live: new (node: StructNode) => object;
+  /** Given a `draft` that already has the class's prototype, it makes that very object live. */
+  readonly Live: new (
+    node: StructNode,
+    draft?: object,
+  ) => object;
   readonly point: (live: object, host: RowHost, row: number) => void;
   readonly fill: (cells: number[], input: Properties) => void;
 }
@@ -46,31 +50,40 @@ function fillField(cells: number[], field: Field<NumberType>, input: Properties)
 // the field's type and place are constants, so that the engine can inline an assignment into the game's loop.
 
 function interpretAccessors(layout: Layout): Accessors {
-  const point = (live: object, host: RowHost, row: number): void => {
-    (live as LiveStruct)[hostKey] = host;
-    (live as LiveStruct)[rowKey] = row;
-  };
-  class Struct {
-    declare [nodeKey]: StructNode;
-    constructor(node: StructNode) {
-      this[nodeKey] = node;
-      point(this, node, 0);
-    }
-  }
   const stride = rowLength(layout);
-  for (const { name, type, index } of layout.packed) {
-    const at = valueCell(index);
-    Object.defineProperty(Struct.prototype, name, {
-      get(this: LiveStruct) {
-        return type.fromCell(this[hostKey].cells[this[rowKey] * stride + at] as number);
-      },
-      set(this: LiveStruct, value: unknown) {
-        const cell = type.toCell(value);
-        if (Number.isNaN(cell)) this[nodeKey].refusePacked(index, value);
-        setField(this[hostKey], this[rowKey], stride, at, 1 << index, cell);
-      },
-      configurable: true,
-    });
+  let point!: Accessors["point"];
+  class Struct extends Itself {
+    declare readonly [nodeKey]: StructNode;
+    #host: RowHost;
+    #row = 0;
+
+    constructor(node: StructNode, draft?: object) {
+      super(draft);
+      this.#host = node;
+      this[nodeKey] = node;
+      Object.freeze(this);
+    }
+
+    static {
+      point = (live, host, row) => {
+        (live as Struct).#host = host;
+        (live as Struct).#row = row;
+      };
+      for (const { name, type, index } of layout.packed) {
+        const at = valueCell(index);
+        Object.defineProperty(Struct.prototype, name, {
+          get(this: Struct) {
+            return type.fromCell(this.#host.cells[this.#row * stride + at] as number);
+          },
+          set(this: Struct, value: unknown) {
+            const cell = type.toCell(value);
+            if (Number.isNaN(cell)) this[nodeKey].refusePacked(index, value);
+            setField(this.#host, this.#row, stride, at, 1 << index, cell);
+          },
+          configurable: true,
+        });
+      }
+    }
   }
   for (const { name, index } of layout.loose) {
     Object.defineProperty(Struct.prototype, name, {
@@ -95,11 +108,11 @@ function generateAccessors(layout: Layout): Accessors {
     const key = `[${JSON.stringify(name)}]`;
     const at = valueCell(index);
     return isPacked
-      ? `get ${key}() { return type${index}.fromCell(this[hostKey].cells[this[rowKey] * ${stride} + ${at}]); }
+      ? `get ${key}() { return type${index}.fromCell(this.#host.cells[this.#row * ${stride} + ${at}]); }
          set ${key}(value) {
            const cell = type${index}.toCell(value);
            if (cell !== cell) this[nodeKey].refusePacked(${index}, value);
-           setField(this[hostKey], this[rowKey], ${stride}, ${at}, ${1 << index}, cell);
+           setField(this.#host, this.#row, ${stride}, ${at}, ${1 << index}, cell);
          }`
       : `get ${key}() { return this[nodeKey].loose[${index}].value; }
          set ${key}(value) { this[nodeKey].setLoose(${index}, value); }`;
@@ -113,10 +126,13 @@ function generateAccessors(layout: Layout): Accessors {
   });
   const types = Object.fromEntries(layout.packed.map(({ index, type }) => [`type${index}`, type]));
   return generate(
-    { nodeKey, hostKey, rowKey, setField, initializeCell, fillField, packed: layout.packed, ...types },
-    `const point = (live, host, row) => { live[hostKey] = host; live[rowKey] = row; };
-     class Struct {
-       constructor(node) { this[nodeKey] = node; point(this, node, 0); }
+    { Itself, nodeKey, setField, initializeCell, fillField, packed: layout.packed, ...types },
+    `let point;
+     class Struct extends Itself {
+       #host;
+       #row = 0;
+       constructor(node, draft) { super(draft); this.#host = node; this[nodeKey] = node; Object.freeze(this); }
+       static { point = (live, host, row) => { live.#host = host; live.#row = row; }; }
        ${accessors.join("\n")}
      }
      return { Live: Struct, point, fill(cells, input) { let cell; ${fills.join("\n")} } };`,
@@ -170,7 +186,7 @@ export class Blueprint {
     for (const key of [draftKey, ...this.layout.fields.map((field: Field) => field.name).reverse()]) {
       Reflect.deleteProperty(node.live, key);
     }
-    Object.setPrototypeOf(node.live, this.Live.prototype)[nodeKey] = node;
+    new this.Live(node, Object.setPrototypeOf(node.live, this.Live.prototype));
     node.pointLiveAtRow();
   }
 }

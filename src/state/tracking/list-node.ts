@@ -1,3 +1,4 @@
+import { limits } from "../../core/limits.ts";
 import { describeValue } from "../../core/storable.ts";
 import { isNodeType, itemsOf } from "../schema/collections.ts";
 import { checkItemCount, explain, Refusal, under } from "../schema/refusal.ts";
@@ -76,10 +77,15 @@ export class ListNode extends CollectionNode<ListEntry> {
     this.splice(length, present - length, []);
   }
 
-  setItem(key: string | symbol, input: unknown): void {
+  /** @param mayStretch Whether an index past the end is reached by filling the gap with copies of `input`. */
+  setItem(key: string | symbol, input: unknown, mayStretch: boolean): void {
     const { length } = this.values;
     const index = typeof key === "string" && /^(0|[1-9]\d*)$/.test(key) ? Number(key) : Number.NaN;
-    if (!(index <= length)) this.refuse(`has ${length} items, so [${String(key)}] cannot be assigned`);
+    if (mayStretch && index >= length && index < limits.collectionItems) {
+      this.splice(length, 0, new Array(index + 1 - length).fill(input));
+    } else if (!(index <= length)) {
+      this.refuse(`has ${length} items, so [${String(key)}] cannot be assigned`);
+    }
     const entry = this.slots[index];
     const incoming = nodeOf(input);
     if (entry === undefined) this.splice(index, 0, [input]);

@@ -54,6 +54,7 @@ export class ListTraps implements ProxyHandler<unknown[]> {
    * Undefined once the list is retired by an assignment to its field; from then on it is an ordinary array.
    */
   list: ListNode | undefined;
+  private lastRead: string | symbol | undefined = undefined;
 
   constructor(list: ListNode) {
     this.list = list;
@@ -62,6 +63,7 @@ export class ListTraps implements ProxyHandler<unknown[]> {
   get(values: unknown[], key: string | symbol): unknown {
     const value = values[key as keyof unknown[]];
     const { list } = this;
+    this.lastRead = key;
     if (typeof value !== "function" || list === undefined) return key === nodeKey ? list : value;
     // Loops skip the proxy, which is many times faster.
     if (key === Symbol.iterator) return () => values.values();
@@ -73,14 +75,20 @@ export class ListTraps implements ProxyHandler<unknown[]> {
 
   set(values: unknown[], key: string | symbol, value: unknown): boolean {
     if (this.list === undefined) return Reflect.set(values, key, value);
+    // Called on a list rather than by it, `unshift` and `splice` begin by moving its last item past its end.
+    const isMovingLast = this.lastRead === `${values.length - 1}` && value === values.at(-1);
+    this.lastRead = undefined;
     if (key === "length") this.list.truncate(value);
-    else this.list.setItem(key, value);
+    else this.list.setItem(key, value, isMovingLast);
     return true;
   }
 
   deleteProperty(values: unknown[], key: string | symbol): boolean {
-    this.list?.refuse("cannot have holes; remove items with splice");
-    return Reflect.deleteProperty(values, key);
+    if (this.list === undefined) return Reflect.deleteProperty(values, key);
+    // Called that way, `pop`, `shift` and `splice` end by deleting from the back, and then set the length.
+    if (key !== `${values.length - 1}`) this.list.refuse("cannot have holes; remove items with splice");
+    this.list.truncate(values.length - 1);
+    return true;
   }
 
   defineProperty(values: unknown[], key: string | symbol, descriptor: PropertyDescriptor): boolean {

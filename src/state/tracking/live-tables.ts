@@ -3,7 +3,8 @@ import type { MapNode } from "./map-node.ts";
 import type { SetNode } from "./set-node.ts";
 
 // Real Maps and Sets, so that reading is native. Writing goes through the node, until the collection is
-// retired by an assignment to its field; from then on it is an ordinary one.
+// retired by an assignment to its field; from then on it is an ordinary one. They take no properties, so
+// that `map[key] = value` throws rather than going unsent.
 
 export class TrackedMap extends Map<string, unknown> {
   #node: MapNode | undefined;
@@ -12,6 +13,7 @@ export class TrackedMap extends Map<string, unknown> {
     super();
     for (const [key, value] of contents) super.set(key, value);
     this.#node = node;
+    Object.preventExtensions(this);
   }
 
   static retire(map: TrackedMap): void {
@@ -53,6 +55,7 @@ export class TrackedSet extends Set<unknown> {
     super();
     for (const value of contents) super.add(value);
     this.#node = node;
+    Object.preventExtensions(this);
   }
 
   static retire(set: TrackedSet): void {

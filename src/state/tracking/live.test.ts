@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
-import { isStateNode, t, trackState } from "../index.ts";
+import { isSpreadStruct, isStateNode, t, trackState } from "../index.ts";
 import { codecs, failure, present, world } from "../test-support/client.ts";
 
 const Item = t.struct({ name: t.string(), count: t.uint8().default(1) });
@@ -56,7 +56,7 @@ describe.each(codecs)("with the %s codec, live state", (codec) => {
   test("names the field of a failed assignment, and changes nothing", () => {
     const { state, tracker, ada } = withAda();
     const spare = t.create(Item, { name: "spare" });
-    ada.bag.push({ name: "rope" });
+    ada.bag.push({ name: "rope" }, { name: "hook" });
     tracker.commit();
     const before = JSON.stringify(state);
     const attempts: [string, () => unknown][] = [
@@ -76,6 +76,7 @@ describe.each(codecs)("with the %s codec, live state", (codec) => {
       ["state.log must be a list, not undefined", () => Object.assign(state, { log: undefined })],
       ["state.log has 0 items, so [3] cannot be assigned", () => Object.assign(state.log, { 3: "x" })],
       ["its length cannot be set to 2", () => Object.assign(state.log, { length: 2 })],
+      ["so [5] cannot be assigned", () => Object.assign(ada.bag, { 5: [...ada.bag][1] })],
       ["cannot have holes", () => delete ada.bag[0]],
       ["state.tags[0] must be text", () => state.tags.add(null as never)],
     ];
@@ -138,11 +139,86 @@ describe.each(codecs)("with the %s codec, live state", (codec) => {
     });
   });
 
-  test("takes a spread struct as its source, with changes", () => {
+  test("refuses a spread struct wherever it is put", () => {
+    const { state, tracker, ada } = withAda();
+    tracker.commit();
+    const { hp: _hp, ...rest } = ada;
+    for (const attempt of [
+      () => state.fighters.set("bo", rest),
+      () => state.items.push(rest as never),
+      () => Object.assign(state, { fighters: { ...state } }),
+      () => t.create(Fighter, { ...ada, x: 9 }),
+      () => Fighter.default(rest),
+      () => t.plain(rest),
+    ]) {
+      expect(attempt).toThrow(failure("invalid-value", "copies no fields; spread t.plain(struct)"));
+    }
+    expect(tracker.changed).toBe(false);
+    expect([rest, ada, t.plain(ada), state.log, null].map(isSpreadStruct)).toEqual([
+      true,
+      false,
+      false,
+      false,
+      false,
+    ]);
+  });
+
+  test("gives t.plain a deep copy of that moment, on either side", () => {
+    const { state, join, ada } = withAda();
+    state.seed = 4;
+    state.tags.add("a");
+    const shared = {
+      fighters: { ada: { x: 1, hp: 100, bag: [] } },
+      items: [],
+      log: [],
+      tags: ["a"],
+      rules: null,
+    };
+    const [before, mirrored] = [t.plain(state), t.plain(join().state)];
+    ada.bag.push({ name: "rope" });
+    expect(before).toStrictEqual({ ...shared, data: new Uint8Array(0), seed: 4 });
+    expect(mirrored).toEqual({ ...shared, data: new Uint8Array(0) });
+    state.fighters.set("bo", { ...t.plain(ada), x: 9 });
+    expect(t.plain(state.fighters).bo).toEqual({ x: 9, hp: 100, bag: [{ name: "rope", count: 1 }] });
+  });
+
+  test("refuses state inside JSON with one message", () => {
     const { state, ada } = withAda();
-    ada.hp = 7;
-    state.fighters.set("bo", { ...ada, x: 9 });
-    expect(JSON.stringify(state.fighters.get("bo"))).toBe('{"x":9,"hp":7,"bag":[]}');
+    for (const part of [ada, { ...ada }, state.log, state.tags, state.fighters]) {
+      expect(() => Object.assign(state, { rules: { rounds: [1, part] } })).toThrow(
+        failure("invalid-value", "state.rules.rounds[1] is part of the state, which a t.json cannot hold"),
+      );
+    }
+  });
+
+  test("throws for a property that would never be sent", () => {
+    const { state, ada } = withAda();
+    for (const target of [state, ada, state.fighters, state.tags]) {
+      expect(() => Object.assign(target, { nope: 3 })).toThrow(/Cannot add property nope/);
+    }
+  });
+
+  test("throws when Object.assign copies from a live struct, and keeps the two apart", () => {
+    const { state, ada } = withAda();
+    const bo = present(state.fighters.set("bo", { x: 2 }).get("bo"));
+    expect(() => Object.assign(bo, ada)).toThrow("t.plain(struct)");
+    bo.x = 3;
+    expect([ada.x, bo.x]).toEqual([1, 3]);
+  });
+
+  test("keeps items' identity when array methods are called on a list from outside", () => {
+    const { state, join } = world(State, codec);
+    state.items.push({ name: "a" }, { name: "b" }, { name: "c" }, { name: "d" });
+    const client = join();
+    const [served, mirrored] = [[...state.items], [...client.state.items]];
+    const { splice, shift, unshift } = Array.prototype;
+    expect(splice.call(state.items, 1, 1)[0]).toBe(served[1]);
+    expect(shift.call(state.items)).toBe(served[0]);
+    expect(unshift.call(state.items, { name: "x" }, { name: "y" }, { name: "z" })).toBe(5);
+    client.sync();
+    expect(client.state.items.map(({ name }) => name).join("")).toBe("xyzcd");
+    expect(state.items.map((item) => served.indexOf(item))).toEqual([-1, -1, -1, 2, 3]);
+    expect(client.state.items.map((item) => mirrored.indexOf(item))).toEqual([-1, -1, -1, 2, 3]);
   });
 
   test("keeps items' identity through a swap, a sort, a filter and a move", () => {
@@ -283,4 +359,9 @@ test("onChange fires when changed turns true, and only for real changes", () => 
   tracker.commit();
   ada.x = 4;
   expect([tracker.changed, calls]).toEqual([false, 3]);
+});
+
+test("error paths start with rootName", () => {
+  const { state } = trackState(State, { rootName: "server" });
+  expect(() => state.log.push(1 as never)).toThrow(failure("invalid-value", "server.log[0] must be text"));
 });

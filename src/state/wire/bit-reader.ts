@@ -1,10 +1,9 @@
 import { PlayhallError } from "../../core/errors.ts";
+import { limits } from "../../core/limits.ts";
 import { countOrder, maxBitsAtOnce, serialSplit, textForm, wholeClass } from "./format.ts";
 import type { Packing } from "./packing.ts";
 
 const largestKeptBytes = 65_536;
-/** Keeps every bit position a 32-bit integer. */
-const largestPatchBytes = 2 ** 28;
 /** Room after a patch for a load that starts at its end, and for one float after that. */
 const slackBytes = 16;
 /** Below this, `shortText` beats the call into `TextDecoder`. */
@@ -30,7 +29,7 @@ export class BitReader {
 
   /** Starts on a copy of `patch`. The copy has slack, so that every read can load a whole word. */
   open(patch: Uint8Array): void {
-    if (patch.length >= largestPatchBytes) throw badPatch("it is too large");
+    if (patch.length >= limits.patchBytes) throw badPatch("it is too large");
     const needed = patch.length + slackBytes;
     if (needed > this.bytes.length || this.bytes.length > Math.max(largestKeptBytes, needed * 4)) {
       this.bytes = new Uint8Array(needed < largestKeptBytes / 2 ? needed + 1024 : needed);

@@ -1,4 +1,5 @@
 import { PlayhallError } from "../../core/errors.ts";
+import { limits } from "../../core/limits.ts";
 import { countOrder, maxBitsAtOnce, serialSplit, textForm, wholeClass } from "./format.ts";
 import type { Packing } from "./packing.ts";
 
@@ -6,8 +7,8 @@ const firstSlabBytes = 128;
 /** Patches are cut from shared slabs, because making a buffer costs more than filling a small one. */
 const usualSlabBytes = 16_384;
 const largestKeptSlabBytes = 262_144;
-/** Keeps every bit position a 32-bit integer. */
-const largestSlabBytes = 2 ** 28 - 1;
+/** Bit positions are 32-bit integers, so this limit cannot be raised past 2^28. */
+const largestSlabBytes = limits.patchBytes - 1;
 /** Room at a slab's end for two stores that start at its limit, and for one float after that. */
 const slackBytes = 16;
 
@@ -209,7 +210,9 @@ export class BitWriter {
 
   private grow(extraBytes: number): void {
     const needed = (this.length >>> 3) + extraBytes + 2 * slackBytes;
-    if (needed > largestSlabBytes) throw new PlayhallError("too-large", "A patch cannot be over 256 MB");
+    if (needed > largestSlabBytes) {
+      throw new PlayhallError("too-large", `A patch cannot be over ${limits.patchBytes} bytes`);
+    }
     const usual = Math.min(this.bytes.length * 2, usualSlabBytes);
     this.moveTo(Math.min(Math.max(needed * 2, usual), largestSlabBytes));
   }

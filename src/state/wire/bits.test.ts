@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { limits } from "../../core/limits.ts";
 import { BitReader } from "./bit-reader.ts";
 import { BitWriter } from "./bit-writer.ts";
 import { Packing } from "./packing.ts";
@@ -74,4 +75,10 @@ test("bits that were taken back leave no trace in the last byte", () => {
   out.bits(0xffffff, 24);
   out.rewind(1);
   expect([...out.finish()]).toEqual([1]);
+});
+
+test("neither side takes a patch of limits.patchBytes", () => {
+  const huge = new Uint8Array(limits.patchBytes);
+  expect(() => new BitWriter().blob(huge)).toThrow(`cannot be over ${limits.patchBytes} bytes`);
+  expect(() => new BitReader().open(huge)).toThrow("too large");
 });
