@@ -15,7 +15,17 @@ test("each subpath exposes what is meant to be public, and nothing else can be r
     const names = ["playhall", "playhall/shared", "playhall/client", "playhall/testing", "playhall/dist/core/limits.js"];
     const load = (name) => import(name).then(Object.keys, (error) => error.code);
     console.log(JSON.stringify(await Promise.all(names.map(load))));`);
-  const shared = ["PlayhallError", "defineComponent", "defineContract", "t"];
+  const shared = [
+    "PlayhallError",
+    "defineAchievements",
+    "defineChat",
+    "defineComponent",
+    "defineContract",
+    "defineSettings",
+    "defineStats",
+    "defineUnlocks",
+    "t",
+  ];
   expect(exported).toEqual([
     [...shared, "definePlace", "defineRoutine"].sort(),
     shared,

@@ -11,11 +11,11 @@ import { ScriptErrors } from "../../server/script-errors.ts";
 import { tryScript } from "../games/try-script.ts";
 import { openLog } from "../log.ts";
 import { formatProblem } from "../settings/problem.ts";
+import { startWatchdog } from "../watchdog/watchdog.ts";
 import { openPlace, scriptModules } from "../worker/places.ts";
 import { Worker } from "../worker/worker.ts";
 import { Calls } from "./calls.ts";
 import { type FromWorker, megabyte, type ToWorker, type WorkerSetup } from "./ipc.ts";
-import { startWatchdog } from "./watchdog/watchdog.ts";
 
 const drainSeconds = 1;
 
@@ -35,7 +35,7 @@ async function run(setup: WorkerSetup): Promise<void> {
   process.on("unhandledRejection", report);
 
   const { resumeTimeout, stallTimeout, workerMemory } = setup.settings;
-  const runAs = startWatchdog({
+  const { runAs } = await startWatchdog({
     explain,
     stallSeconds: stallTimeout,
     memoryBytes: workerMemory * megabyte,

@@ -16,13 +16,12 @@ import type {
   ServerSpec,
 } from "../../protocol/fleet-api.ts";
 import type { Restore } from "../../server/running-server.ts";
+import { heapFlags, type LastWords, lastWordsFd, readLastWords } from "../watchdog/last-words.ts";
 import type { WorkerControl } from "../worker/worker.ts";
 import type { Loss, OnLost } from "../worker-pool.ts";
 import { Calls } from "./calls.ts";
 import { HandOffQueue } from "./hand-off-queue.ts";
 import { type FromWorker, megabyte, type ToWorker, type WorkerSetup } from "./ipc.ts";
-import { type LastWords, lastWordsFd, readLastWords } from "./watchdog/last-words.ts";
-import { heapFlags } from "./watchdog/watchdog.ts";
 
 export interface SpawnOptions {
   readonly setup: WorkerSetup;
