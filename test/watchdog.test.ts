@@ -1,21 +1,26 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { PassThrough, type Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { heapFlags, lastWordsFd, readLastWords } from "../src/fleet/watchdog/last-words.ts";
 
 const fixture = (name: string) => fileURLToPath(new URL(`support/watchdog/${name}`, import.meta.url));
 const scriptLines = readFileSync(fixture("scripts.js"), "utf8").split("\n");
 const memoryBytes = 160 * 2 ** 20;
 
+const children: ChildProcess[] = [];
+afterAll(() => {
+  for (const child of children) child.kill("SIGKILL");
+});
+
 function startWorker(scene: string, options: { rescue?: string; stallSeconds?: number } = {}) {
   const argument = JSON.stringify({ scene, stallSeconds: 0.2, memoryBytes, ...options });
   const child = spawn(process.execPath, [...heapFlags(memoryBytes), fixture("worker.js"), argument], {
     stdio: ["pipe", "pipe", "pipe", "ignore", "pipe"],
   });
-  onTestFinished(() => void child.kill("SIGKILL"));
+  children.push(child);
   const pipe = child.stdio[lastWordsFd] as Readable;
   const lastWords = readLastWords(pipe);
   let output = "";
@@ -33,17 +38,20 @@ async function lastWordsOf(...args: Parameters<typeof startWorker>) {
 /** The last words of a worker that caught the script on its marked line, and rescued the rest. */
 function caught(cause: string, script: string) {
   const line = scriptLines.findIndex((text) => text.endsWith(`// ${script}`)) + 1;
-  const stack = expect.stringMatching(`game\\.ts:${line}\\b`);
+  // A function caught just as it resumes is placed at its first line, which here is the one above.
+  const lines = scriptLines[line - 1]?.includes("await ") ? `${line - 1}|${line}` : line;
+  const stack = expect.stringMatching(`game\\.ts:(${lines})\\b`);
   return { cause, serverId: "culprit", stack, rescued: { without: "culprit" } };
 }
 
-describe("a script that does not return", () => {
+describe.concurrent("a script that does not return", () => {
   test.each([
     "loop",
     "loopAfterAwait",
     "loopInTimer",
     "loopAfterNesting",
     "microtasks",
+    "nextTicks",
     "regExp",
     "reenter",
     "reenterAfterAwait",
@@ -53,6 +61,10 @@ describe("a script that does not return", () => {
 
   test("is named without a line when it is blocked in a native call", async () => {
     expect(await lastWordsOf("blockedRead")).toEqual({ cause: "stall", serverId: "culprit" });
+  });
+
+  test("is named when it leaves no room on the stack", async () => {
+    expect(await lastWordsOf("overflow")).toMatchObject({ cause: "stall", serverId: "culprit" });
   });
 
   test("ends the process unnamed when that call follows an await", async () => {
@@ -69,7 +81,7 @@ describe("a script that does not return", () => {
   });
 });
 
-describe("memory past the limit", () => {
+describe.concurrent("memory past the limit", () => {
   test.each(["fillHeap", "fillBuffersAfterAwait"])("names the script that allocates: %s", async (script) => {
     expect(await lastWordsOf(script, { stallSeconds: 60 })).toEqual(caught("memory", script));
   });
@@ -80,7 +92,7 @@ describe("memory past the limit", () => {
   });
 });
 
-describe("process.exit", () => {
+describe.concurrent("process.exit", () => {
   test.each(["exit", "exitAfterAwait"])("in a script is named with its line: %s", async (script) => {
     expect(await lastWordsOf(script)).toEqual(caught("exit", script));
   });
@@ -90,7 +102,7 @@ describe("process.exit", () => {
   });
 });
 
-describe("the rescue", () => {
+describe.concurrent("the rescue", () => {
   test("arrives whole, however much more than the pipe holds", async () => {
     const words = await lastWordsOf("loop", { rescue: "large" });
     expect(words?.rescued === "é\n".repeat(4_000_000)).toBe(true);
@@ -100,7 +112,7 @@ describe("the rescue", () => {
     ["throws", "stall", "loop"],
     ["hangs", "stall", "loop"],
     ["hangs", "exit", "exit"],
-  ])("that %s after a %s costs only what it would have saved", async (rescue, cause, script) => {
+  ])("that %s (%s) costs only what it would have saved", async (rescue, cause, script) => {
     expect(await lastWordsOf(script, { rescue })).toEqual({ ...caught(cause, script), rescued: undefined });
   });
 
@@ -112,7 +124,7 @@ describe("the rescue", () => {
   });
 });
 
-describe("there is no alarm", () => {
+describe.concurrent("there is no alarm", () => {
   const peaceful = { code: 0, words: undefined };
 
   test.each(["nothing", "longTurn", "longTurnInInheritedTimer"])("for %s", async (scene) => {

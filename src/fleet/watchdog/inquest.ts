@@ -1,8 +1,10 @@
 import { url as inspectorUrl } from "node:inspector";
+import { promiseHooks } from "node:v8";
 import { onProbe, type Probe } from "./alarm.ts";
 import type { Attribution } from "./attribution.ts";
 import { sayLastWords, type Verdict } from "./last-words.ts";
 import { block } from "./patience.ts";
+import { judge } from "./verdict.ts";
 import type { Vitals } from "./vitals.ts";
 
 const stackFrames = 30;
@@ -26,7 +28,7 @@ export function prepareInquest(
   attribution: Attribution,
   { explain, rescue }: InquestOptions<unknown>,
 ): void {
-  const conclude = (verdict: Verdict): void => {
+  function conclude(verdict: Verdict): void {
     if (vitals.claimLastWords()) {
       sayLastWords(verdict, () => rescue(verdict.serverId));
       vitals.noteSpoken();
@@ -35,37 +37,46 @@ export function prepareInquest(
     // debugger and wait for it. Nothing may run in the meantime, or players would see what was not rescued.
     block(killSeconds);
     process.kill(process.pid, "SIGKILL");
-  };
-  const tryExplain = (stack: string): string => {
+  }
+
+  function tryExplain(stack: string): string {
     try {
       return explain(stack);
     } catch {
       return stack;
     }
-  };
+  }
 
-  onProbe(function examine({ cause, progress, isLast }: Probe): void {
+  function examine({ cause, progress, isLast }: Probe, frames: string[]): void {
+    if (vitals.isDying) return;
+    const interrupted = frames.join("\n");
+    const stack = tryExplain(interrupted);
+    const verdict = judge({
+      cause,
+      isLast,
+      stack: stack || undefined,
+      isInScript: stack !== interrupted,
+      entered: attribution.entered,
+      inherited: attribution.inherited,
+      hasMovedOn: progress !== undefined && progress !== vitals.progress,
+    });
+    if (verdict) conclude(verdict);
+  }
+
+  // In a chain of microtasks, probes land between the links. But each link makes a promise, on its own line.
+  function examineNextPromise(probe: Probe): void {
+    const stop = promiseHooks.onInit(function hook() {
+      stop();
+      examine({ ...probe, isLast: false }, framesBelow(hook));
+    });
+  }
+
+  onProbe(function handler(probe) {
     noteDebugger(vitals);
     if (vitals.isDebugged) return;
-
     // The first frame is the probe's own expression.
-    const interrupted = framesBelow(examine).slice(1).join("\n");
-    const stack = tryExplain(interrupted) || undefined;
-    const isInScript = stack !== undefined && stack !== interrupted;
-    const { entered, inherited } = attribution;
-    const running = entered ?? (isInScript ? inherited : undefined);
-    const hasMovedOn = progress !== undefined && progress !== vitals.progress;
-
-    if (!hasMovedOn && isInScript && running !== undefined) {
-      conclude({ cause, serverId: running, stack });
-    } else if (cause === "stall") {
-      if (!hasMovedOn && isLast) conclude({ cause, serverId: entered ?? inherited, stack });
-    } else if (running === undefined) {
-      if (hasMovedOn || isLast) conclude({ cause });
-    } else if (isLast) {
-      // It may have begun after the limit was passed, but it has not let go, so it cannot be rescued.
-      conclude({ cause, serverId: running, stack });
-    }
+    examine(probe, framesBelow(handler).slice(1));
+    examineNextPromise(probe);
   });
 
   process.on("exit", () => {

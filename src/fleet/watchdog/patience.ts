@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 // With this much of a core the main thread counts as served in full, so a merely busy machine delays no alarm.
 const fairShare = 0.25;
 const kernelTicksPerSecond = 100;
+const mostBankedSeconds = 0.2;
 const neverNotified = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
 export function block(seconds: number): void {
@@ -38,7 +39,7 @@ export class Patience {
     this.#bankedSeconds += (thread.cpuSeconds - (this.#lastCpuSeconds ?? thread.cpuSeconds)) / fairShare;
     this.#lastCpuSeconds = thread.cpuSeconds;
     const served = Math.min(seconds, this.#bankedSeconds);
-    this.#bankedSeconds -= served;
+    this.#bankedSeconds = Math.min(this.#bankedSeconds - served, mostBankedSeconds);
     this.#spentSeconds += thread.wantsCore ? served : seconds;
   }
 }

@@ -26,6 +26,10 @@ export const scripts = {
   async microtasks() {
     for (;;) await null; // microtasks
   },
+  nextTicks() {
+    const again = () => process.nextTick(again); // nextTicks
+    again();
+  },
   regExp() {
     /^(a+)+$/.test(`${"a".repeat(64)}!`); // regExp
   },
@@ -38,6 +42,13 @@ export const scripts = {
   loopAfterNesting(runAs) {
     runAs("neighbour", () => {});
     for (;;); // loopAfterNesting
+  },
+  overflow() {
+    try {
+      scripts.overflow();
+    } catch {
+      scripts.overflow();
+    }
   },
   blockedRead(runAs) {
     runAs("a neighbour with a longer name", () => {});

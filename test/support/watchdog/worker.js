@@ -30,7 +30,8 @@ const stayAlive = () => setInterval(() => {}, 1000);
 const announce = () => writeSync(1, "now");
 
 function enterServersFor(seconds) {
-  for (let entry = 0; entry < seconds * 2000; entry++) runAs(`server ${entry % 7}`, () => spinFor(0.0005));
+  const end = performance.now() + seconds * 1000;
+  for (let entry = 0; performance.now() < end; entry++) runAs(`server ${entry % 7}`, () => spinFor(0.0001));
 }
 
 const scenes = {
