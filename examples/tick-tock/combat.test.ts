@@ -4,7 +4,7 @@ import { trackState } from "playhall/testing";
 import { expect, test } from "vitest";
 import { fire, stepFight } from "./arena/combat.ts";
 import { corners, fixedWalls, hand } from "./arena/layout.ts";
-import { addFighter, enter, restart } from "./arena/match.ts";
+import { addFighter, reset } from "./arena/match.ts";
 import { arena, type Fighter, fullHealth, type Impact, type Match } from "./arena/shared.ts";
 import { distance, polar, pushClear } from "./common/geometry.ts";
 import { steer, toyRadius, toySpeed } from "./common/toy.ts";
@@ -13,9 +13,8 @@ const dt = 1 / 30;
 
 function startFight(): { match: Match; tick: Fighter; tock: Fighter } {
   const match = trackState(arena.state).state;
-  restart(match);
+  reset(match);
   for (const id of ["tick", "tock"]) addFighter(match, id, id);
-  enter(match, "fight");
   const [tick, tock] = [...match.fighters.values()] as [Fighter, Fighter];
   return { match, tick, tock };
 }
@@ -70,13 +69,6 @@ test("firing on every tick empties the spring, and then goes at the pace of its 
     for (const bolt of match.bolts) fired.add(bolt);
   });
   expect(fired.size).toBe(18);
-});
-
-test("nobody fires before the fight", () => {
-  const { match, tick } = startFight();
-  enter(match, "countdown");
-  fire(match, tick);
-  expect(match.bolts.size).toBe(0);
 });
 
 test("a fighter who is knocked out returns to their corner, behind a shield", () => {

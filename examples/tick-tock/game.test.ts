@@ -49,7 +49,7 @@ async function startFight(
   const [ada, grace] = [await join(game, "Ada"), await join(game, "Grace")];
   for (const client of [ada, grace]) await walkOntoPad(game, client);
   await reach(game, "arena", ada, grace);
-  await game.until(() => arenaOf(ada).state.phase === "fight");
+  await game.until(() => arenaOf(ada).phase === "active");
   return { game, ada, grace };
 }
 
@@ -114,7 +114,7 @@ describe("a duel", () => {
 
     // Ada goes round the hub until she is close, and fires all the way.
     const [me, rival] = [ada, grace].map(({ playerId }) => place.state.fighters.get(playerId) ?? centre);
-    while (me && rival && place.state.phase === "fight") {
+    while (me && rival && place.phase === "active") {
       const angle = bearing(me, rival);
       const isClose = Math.abs(me.x - rival.x) < 120;
       const heading = bearing(me, { x: rival.x, y: me.x * rival.x > 0 ? 0 : 300 });
@@ -172,7 +172,7 @@ describe("a duel", () => {
     await game.advance(5);
     grace.network.goOnline();
     await game.until(() => !fighter?.away);
-    expect([fighter?.y, arenaOf(grace).state.phase]).toEqual([y, "fight"]);
+    expect([fighter?.y, arenaOf(grace).phase]).toEqual([y, "active"]);
   });
 
   test.each([
@@ -208,11 +208,11 @@ describe("a duel", () => {
     const game = await start("arena", { mode: "serve" });
     const place = arenaOf(await join(game, "Ada"));
     await game.advance(100);
-    expect(place.state.phase).toBe("waiting");
+    expect(place.phase).toBe("warm-up");
 
     await join(game, "Grace");
     await game.until(new Promise((resolve) => place.on("rematch", resolve)));
-    await game.until(() => place.state.phase === "fight");
+    await game.until(() => place.phase === "active");
     expect([place.state.result, place.state.fighters.size]).toEqual([undefined, 2]);
   });
 });

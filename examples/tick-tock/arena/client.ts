@@ -17,15 +17,15 @@ export default defineClient(arena, ({ client, place, root, loading, signal }) =>
   const me = fighters.get(client.playerId);
   if (!me) throw new Error("The arena has no fighter for this player");
 
-  showPoster(place, loading);
+  showPoster(place, loading, signal);
 
   const board = new Board();
-  layOut(root, board, scoreboard(place, me), [
+  layOut(root, board, scoreboard(place, me, signal), [
     legend("keyboard", { Walk: "WASD or arrows", Aim: "Mouse", Fire: "Click", "Auto-aim": "Space" }),
     legend("touch", { Walk: "Drag on the left", Fire: "Hold on the right", Aim: "Drag on the right" }),
   ]);
-  board.element.append(announcer(place, client.playerId));
-  board.animate(arenaScene(place, client.playerId), signal);
+  board.element.append(announcer(place, client.playerId, signal));
+  board.animate(arenaScene(place, client.playerId, signal), signal);
 
   const controls = new Controls(root, board, { armed: true, signal });
   const rival = () => [...fighters.values()].find((fighter) => fighter !== me);

@@ -14,7 +14,7 @@ const shieldSeconds = 1.5;
 
 /** Fires if the fighter can. Clients may ask as often as they like. */
 export function fire(match: Match, fighter: Fighter): void {
-  if (match.phase !== "fight" || fighter.condition === "down") return;
+  if (fighter.condition === "down") return;
   if (fighter.secondsToReload > 0 || fighter.spring < 1) return;
   fighter.spring -= 1;
   fighter.secondsToReload = reloadSeconds;

@@ -3,10 +3,10 @@ import { element, secondTabLink, setText } from "../screen/dom.ts";
 import { type arena, knockoutsToWin, sides } from "./shared.ts";
 
 /** Turns the page's loading screen into a poster for the duel, and keeps it up until both fighters are here. */
-export function showPoster({ state }: Place<typeof arena>, loading: LoadingScreen): void {
-  const isDue = (): boolean => state.phase === "waiting" || state.phase === "intro";
+export function showPoster(place: Place<typeof arena>, loading: LoadingScreen, signal: AbortSignal): void {
+  const { state } = place;
   // Someone who reloads in the middle of the fight wants straight back in.
-  if (!isDue()) return;
+  if (place.phase !== "warm-up") return;
 
   const names = { tick: element("strong", "tick"), tock: element("strong", "tock") };
   const note = element("p", "");
@@ -20,7 +20,6 @@ export function showPoster({ state }: Place<typeof arena>, loading: LoadingScree
   );
 
   const refresh = (): void => {
-    if (!isDue()) screen.done();
     const here = [...state.fighters.values()];
     // Two players may have the same name.
     const expected = state.billing.find((name) => name !== here[0]?.name) ?? state.billing[0];
@@ -34,7 +33,7 @@ export function showPoster({ state }: Place<typeof arena>, loading: LoadingScree
     );
     secondTab.hidden = expected !== undefined || here.length === 2;
   };
-  watch(state).field("phase").on(refresh);
-  watch(state.fighters).changed.on(refresh);
+  const stops = [watch(state.fighters).changed.on(refresh), place.phaseChanged.on(screen.done)];
+  for (const stop of stops) signal.addEventListener("abort", stop);
   refresh();
 }

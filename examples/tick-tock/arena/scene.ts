@@ -31,14 +31,19 @@ import {
   sides,
 } from "./shared.ts";
 import { Sparks } from "./sparks.ts";
+import { secondsToFight } from "./time-left.ts";
 
 const colours: Record<Side, string> = { tick: "#f0593e", tock: "#17a5b8" };
 
-export function arenaScene(place: Place<typeof arena>, playerId: string): Scene {
+export function arenaScene(place: Place<typeof arena>, playerId: string, signal: AbortSignal): Scene {
   const { state } = place;
   const glide = new Glide(place.tickRate);
   const sparks = new Sparks();
-  place.on("impact", (impact) => sparks.add(impact, colours[impact.side], performance.now() / 1000));
+  const stop = place.on("impact", (impact) =>
+    sparks.add(impact, colours[impact.side], performance.now() / 1000),
+  );
+  // A deploy runs a new script on the same place, so a handler must end with its own visit.
+  signal.addEventListener("abort", stop);
 
   return {
     paintFloor(brush) {
@@ -50,8 +55,7 @@ export function arenaScene(place: Place<typeof arena>, playerId: string): Scene 
     },
 
     paintFrame(brush, seconds, pixel) {
-      const isYetToStart = state.phase !== "fight" && !state.result;
-      if (!state.result) paintTimeLeft(brush, isYetToStart ? matchSeconds : state.secondsLeft);
+      if (!state.result) paintTimeLeft(brush, secondsToFight(place));
       paintHand(brush, glide.pose({ ...centre, angle: state.handAngle }, seconds, state).angle);
       paintWalls(brush, fixedWalls, seconds);
       for (const bolt of state.bolts) paintBolt(brush, glide.pose(bolt, seconds), colours[bolt.side]);

@@ -2,6 +2,7 @@ import { defineContract, type Infer, type Plain, t } from "playhall/shared";
 import type { Result } from "../common/teleport-data.ts";
 import { Angle, Coordinate, Steering, Toy } from "../common/toy.ts";
 
+export const graceSeconds = 3;
 export const matchSeconds = 60;
 export const knockoutsToWin = 3;
 export const fullHealth = 3;
@@ -32,9 +33,6 @@ const Bolt = t.struct({
 export type Bolt = Infer<typeof Bolt>;
 
 const Match = t.struct({
-  phase: t.enum(["waiting", "intro", "countdown", "fight", "over", "leaving"]),
-  /** In this phase. */
-  secondsLeft: t.fixed(0, matchSeconds, 0.1),
   /** The names of those whom the lobby sent, here yet or not. */
   billing: t.list(t.string()),
   fighters: t.map(Fighter, { owner: "key" }),
@@ -55,6 +53,7 @@ export type Impact = Plain<typeof Impact>;
 
 export const arena = defineContract({
   state: Match,
+  phases: ["warm-up", "grace", "active", "results"],
   messages: { steer: Steering, fire: t.struct({}) },
   events: { impact: Impact, rematch: t.struct({}) },
 });

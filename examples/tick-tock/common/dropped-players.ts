@@ -7,6 +7,8 @@ export function parkDroppedPlayers(players: Players, toys: ReadonlyMap<string, T
     const toy = toys.get(player.id);
     if (toy) setAway(toy, !player.connected);
   };
+  // A restored server has its players, none of them back yet, and the keys that they held at the save.
+  for (const player of players.list()) follow(player);
   players.dropped.on(follow);
   players.returned.on(follow);
 }

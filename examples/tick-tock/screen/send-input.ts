@@ -32,9 +32,12 @@ export function sendInput(
 
   controls.onChange = sample;
   // The server stopped the toy when the connection broke.
-  place.returned.on(() => {
+  const stop = place.returned.on(() => {
     lastSent = "";
   });
   const timer = setInterval(sample, 1000 / place.tickRate);
-  signal.addEventListener("abort", () => clearInterval(timer));
+  signal.addEventListener("abort", () => {
+    stop();
+    clearInterval(timer);
+  });
 }
