@@ -6,7 +6,7 @@ import { type Files, savedForms, tempFolder } from "../settings/test-support/tem
 import { openScript, type PlaceScript } from "./index.ts";
 import { buildLobby, problemsIn, twoPlaces } from "./test-support/games.ts";
 
-const modules = { playhall: { api: "server" }, "playhall/shared": { t: "shared" } };
+const modules = { playhall: { definePlace: "server" }, "playhall/shared": { t: "shared" } };
 
 async function open(folder: string): Promise<PlaceScript> {
   const { server } = await buildLobby(folder);
@@ -83,7 +83,7 @@ describe.each([
 ])("importing, in %s,", (_, manifest) => {
   test("files, JSON, siblings, Node and Playhall", async () => {
     const server = `#!/usr/bin/env node
-      import { api } from "playhall";
+      import { definePlace } from "playhall";
       import plain, * as all from "./plain";
       import data from "./data.json";
       import typed from "./data.json" with { type: "json" };
@@ -92,7 +92,7 @@ describe.each([
       import { t } from "../arena/shared.js";
       import path, { sep } from "node:path";
       import { EOL } from "os";
-      export default [api, plain, Object.keys(all), data, typed, text, legacy, t, path.sep === sep, typeof EOL];`;
+      export default [definePlace, plain, Object.keys(all), data, typed, text, legacy, t, path.sep === sep, typeof EOL];`;
     const files = {
       ...manifest,
       "lobby/plain.ts": "export default 1; export const other = 2;",
@@ -120,8 +120,8 @@ describe.each([
   test("installed packages", async () => {
     const server = `import common from "common";
       import modern, { named } from "modern";
-      import { api } from "@studio/kit";
-      export default [common(), modern, named, api];`;
+      import { definePlace } from "@studio/kit";
+      export default [common(), modern, named, definePlace];`;
     const files = {
       ...manifest,
       "node_modules/common/index.js": `module.exports = () => require("fs").readFileSync(__dirname + "/data", "utf8");`,
@@ -129,7 +129,7 @@ describe.each([
       "node_modules/modern/package.json": '{ "type": "module", "exports": { "import": "./main.js" } }',
       "node_modules/modern/main.js": "export default 1; export const named = 2;",
       "node_modules/@studio/kit/package.json": '{ "peerDependencies": { "playhall": "*" } }',
-      "node_modules/@studio/kit/index.js": 'export { api } from "playhall";',
+      "node_modules/@studio/kit/index.js": 'export { definePlace } from "playhall";',
       "node_modules/playhall/index.js": 'exports.api = "a second copy";',
     };
     expect(await evaluate(server, files)).toEqual(["own file", 1, 2, "server"]);
@@ -260,4 +260,10 @@ describe("explain", () => {
     expect(script.explain("just text")).toBe("just text");
     expect(script.explain(Object.create(null))).toBe("a value that cannot be printed");
   });
+});
+
+test("an explained stack has none of the bundler's names", async () => {
+  const server = 'import { t } from "playhall/shared"; export default () => t.strng();';
+  const script = await open(twoPlaces({ "lobby/server.ts": server }));
+  expect(script.explain(thrownBy(script.evaluate() as () => unknown))).toMatch(/^TypeError: t\.strng is not/);
 });

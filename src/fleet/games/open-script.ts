@@ -1,6 +1,7 @@
 import { createRequire, SourceMap } from "node:module";
 import { compileFunction } from "node:vm";
 import { stackOf } from "../../core/log.ts";
+import { withoutBundlerNames } from "./bundler-names.ts";
 import type { CompiledCode, PlaceScript, ServerBundle } from "./types.ts";
 
 type Require = (name: string) => unknown;
@@ -32,7 +33,10 @@ export function openScript(bundle: ServerBundle, modules: Record<string, object>
       runsByGlobals.set(names.join(), run);
       return run(require, Object.values(globals));
     },
-    explain: (thrown) => mappers.reduce((stack, mapFrames) => mapFrames(stack), stackWithCauses(thrown)),
+    explain(thrown) {
+      const stack = withoutBundlerNames(stackWithCauses(thrown), bundle);
+      return mappers.reduce((mapped, mapFrames) => mapFrames(mapped), stack);
+    },
   };
 }
 

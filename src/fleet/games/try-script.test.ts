@@ -49,3 +49,13 @@ test("a default export that is refused is placed at its line", async () => {
   });
   expect(problem).toMatchObject({ file: "server.ts", line: 2, message: "That is not a place." });
 });
+
+test.each([
+  ['import { t } from "playhall"; t();', "t is not a function"],
+  ['import { definePlace } from "playhall"; definePlace.now();', "definePlace.now is not a function"],
+  ['import rules from "./rules.ts"; rules.apply();', "rules.apply is not a function"],
+  ["const import_tax = {}; import_tax.pay();", "import_tax.pay is not a function"],
+])("an error quotes %s as it was written", async (code, message) => {
+  const files = { "lobby/server.ts": `${code} export default 1;`, "lobby/rules.ts": "export default {};" };
+  expect((await tryLobby(files))?.message).toBe(`Loading the script failed: ${message}`);
+});

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { errorAt, type Position, type Problem } from "../settings/problem.ts";
+import { withoutBundlerNames } from "./bundler-names.ts";
 import { openScript } from "./open-script.ts";
 import type { ServerBundle } from "./types.ts";
 
@@ -18,7 +19,8 @@ export function tryScript(
   } catch (thrown) {
     const position = findPosition(script.explain(thrown), bundle) ?? { file: bundle.file };
     const fix = "Correct the code here, which runs whenever a server of this place starts.";
-    return errorAt(position, `Loading the script failed: ${messageOf(thrown)}`, fix);
+    const reason = withoutBundlerNames(messageOf(thrown), bundle);
+    return errorAt(position, `Loading the script failed: ${reason}`, fix);
   }
   try {
     validate(definition);

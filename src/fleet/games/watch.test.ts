@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from "node:fs";
+import { closeSync, openSync, renameSync, rmSync, writeSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Emitter } from "../../core/signal.ts";
@@ -6,9 +6,9 @@ import { tempFolder, writeFiles } from "../settings/test-support/temp-folder.ts"
 import { type Watched, watchSources } from "./index.ts";
 import { place, twoPlaces } from "./test-support/games.ts";
 
-function watching(game: Watched, ignore: string[] = []) {
+function watching(game: Watched, ignore: string[] = [], outputs: number[] = []) {
   const reports = new Emitter<[readonly string[]]>();
-  const watcher = watchSources([game], { ignore, onChange: (paths) => reports.emit(paths) });
+  const watcher = watchSources([game], { ignore, outputs, onChange: (paths) => reports.emit(paths) });
   onTestFinished(() => watcher.close());
 
   /** Does `change`, and gives every path reported up to the time that `awaited` is. */
@@ -74,4 +74,31 @@ test("follows a new list", async () => {
   writeFiles(before, { "lobby/server.ts": "changed" });
   const seen = await afterWriting(path.join(folder, "cover.svg"));
   expect(seen.filter((file) => file.startsWith(before))).toEqual([]);
+});
+
+test("passes over logs and notes, but not one that is imported, nor other data", async () => {
+  const folder = twoPlaces();
+  const [rules, level] = [path.join(folder, "rules.md"), path.join(folder, "lobby", "level.txt")];
+  const { after } = watching({ folder, sources: [rules] });
+  const names = [
+    "dev.log",
+    "dev.log.1",
+    "nohup.out",
+    "NOTES.md",
+    "lobby/TODO",
+    "rules.md",
+    "lobby/level.txt",
+  ];
+  const save = () => writeFiles(folder, Object.fromEntries(names.map((name) => [name, "new"])));
+  expect(new Set(await after(save, level))).toEqual(new Set([rules, level]));
+});
+
+test("passes over the file that its own output goes to, whatever its name", async () => {
+  const folder = twoPlaces();
+  const output = openSync(path.join(folder, "output.json"), "w");
+  onTestFinished(() => closeSync(output));
+  const { afterWriting } = watching({ folder, sources: [] }, [], [output]);
+  writeSync(output, "Reloaded\n");
+  const level = path.join(folder, "level.json");
+  expect(new Set(await afterWriting(level))).toEqual(new Set([level]));
 });

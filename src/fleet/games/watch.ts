@@ -1,4 +1,4 @@
-import { type FSWatcher, readdirSync, statSync, watch } from "node:fs";
+import { type FSWatcher, fstatSync, readdirSync, statSync, watch } from "node:fs";
 import path from "node:path";
 import { type Cancel, type Clock, systemClock } from "../../core/clock.ts";
 import { isInside } from "../settings/problem.ts";
@@ -14,6 +14,8 @@ export interface WatchOptions {
   onError?(error: unknown): void;
   /** Folders whose changes never count, such as the fleet's data. */
   readonly ignore?: readonly string[];
+  /** The descriptors that this process writes to, whose files never count. Default: stdout and stderr. */
+  readonly outputs?: readonly number[];
   readonly clock?: Clock;
 }
 
@@ -31,7 +33,7 @@ const watchesTrees = process.platform === "darwin" || process.platform === "win3
 
 /** Watches the games' folders and their sources elsewhere. */
 export function watchSources(games: readonly Watched[], options: WatchOptions): SourceWatcher {
-  const { clock = systemClock, ignore = [] } = options;
+  const { clock = systemClock, ignore = [], outputs = [1, 2] } = options;
   const changed = new Set<string>();
   let scope = new Scope(games, ignore);
   let watchers: FSWatcher[] = [];
@@ -41,6 +43,8 @@ export function watchSources(games: readonly Watched[], options: WatchOptions): 
   function notice(file: string, event: string): void {
     // Windows reports a folder as changed whenever something in it is, even something ignored.
     if (!scope.includes(file) || (event === "change" && isFolder(file))) return;
+    // Otherwise the line that reports one reload would cause the next.
+    if (outputs.some((descriptor) => isOpenAs(descriptor, file))) return;
     changed.add(file);
     cancelReport?.();
     cancelReport = clock.after(quietSeconds, () => {
@@ -106,6 +110,7 @@ class Scope {
 
   includes(file: string): boolean {
     if (this.#sources.has(file)) return true;
+    if (isLogOrNote(path.basename(file)) && !isFolder(file)) return false;
     if (this.#ignored.some((folder) => isInside(folder, file))) return false;
     return this.folders.some(
       (folder) => isInside(folder, file) && !path.relative(folder, file).split(path.sep).some(isLitter),
@@ -129,6 +134,22 @@ class Scope {
 /** Tools' folders, and the files that editors keep beside the one being edited. 4913 is Vim's. */
 function isLitter(name: string): boolean {
   return isToolName(name) || /~$|^#.*#$|\.(sw[a-p]|tmp)$|___jb_|^4913$|^Thumbs\.db$/.test(name);
+}
+
+/** Any other file may be data that a script reads as it runs, a `.txt` too. */
+function isLogOrNote(name: string): boolean {
+  return /\.(log(\.\d+)?|md|markdown)$|^nohup\.out$|^(readme|notes|todo|changelog|license)(\.txt)?$/i.test(
+    name,
+  );
+}
+
+function isOpenAs(descriptor: number, file: string): boolean {
+  try {
+    const [open, named] = [fstatSync(descriptor, { bigint: true }), statSync(file, { bigint: true })];
+    return open.isFile() && open.dev === named.dev && open.ino === named.ino;
+  } catch {
+    return false;
+  }
 }
 
 function subfolders(folder: string): string[] {

@@ -4,7 +4,7 @@ import { limits } from "../../../core/limits.ts";
 import { readText } from "../../settings/text-file.ts";
 import type { Findings } from "../findings.ts";
 import { isInPackage } from "../folders.ts";
-import { type Refusal, soughtFiles, toProblem } from "./messages.ts";
+import { isRefusal, type Refusal, soughtFiles, toProblem } from "./messages.ts";
 
 export type Output = esbuild.BuildResult<{ write: false; metafile: true }>;
 
@@ -20,7 +20,7 @@ export async function bundle(
 ): Promise<Output | undefined> {
   const folder = path.dirname(entry);
   try {
-    return await esbuild.build({
+    const output = await esbuild.build({
       format: "esm",
       ...(options.stdin ? {} : { entryPoints: [entry] }),
       ...options,
@@ -32,6 +32,10 @@ export async function bundle(
       logLevel: "silent",
       plugins: [...(options.plugins ?? []), sourceReader(findings, amend)],
     });
+    // A plugin turns a warning into a failure by giving it a refusal.
+    const refused = output.warnings.filter(({ detail }) => isRefusal(detail));
+    findings.report(...refused.map((message) => toProblem(message, entry)));
+    return refused.length === 0 ? output : undefined;
   } catch (error) {
     if (!isBuildFailure(error)) throw error;
     findings.report(...error.errors.map((message) => toProblem(message, entry)));

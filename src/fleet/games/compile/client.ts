@@ -1,15 +1,27 @@
 import { realpath } from "node:fs/promises";
 import path from "node:path";
-import type { OutputFile } from "esbuild";
+import type { BuildOptions, OutputFile } from "esbuild";
 import { isInside } from "../../settings/problem.ts";
 import type { Findings } from "../findings.ts";
 import { fileNames } from "../folders.ts";
 import type { ClientBundle, ClientFile } from "../types.ts";
 import { assets } from "./assets.ts";
 import { bundle } from "./bundler.ts";
-import { clientImports } from "./client-imports.ts";
+import { clientImports, clientModules } from "./client-imports.ts";
 import { contentTypeOf } from "./content-types.ts";
+import { checkedExports, exportedNames } from "./playhall-exports.ts";
 import { mapSources } from "./source-maps.ts";
+
+const forBrowsers: BuildOptions = { platform: "browser", target: "es2022" };
+
+const forServing: BuildOptions = {
+  // Besides its size, unminified output names each module by its path on this machine.
+  minify: true,
+  sourcemap: "linked",
+  entryNames: "client-[hash]",
+  // A file's own name could need escaping in a URL.
+  assetNames: "asset-[hash]",
+};
 
 /** Bundles `client.ts` as an ES module, with the styles and assets that it imports. */
 export async function compileClient(
@@ -19,21 +31,11 @@ export async function compileClient(
   const folder = await realpath(path.dirname(clientFile));
   const serverFile = path.join(folder, fileNames.server);
   const ownServer = await realpath(serverFile).catch(() => serverFile);
-  const output = await bundle(
-    path.join(folder, fileNames.client),
-    {
-      platform: "browser",
-      target: "es2022",
-      // Besides its size, unminified output names each module by its path on this machine.
-      minify: true,
-      sourcemap: "linked",
-      entryNames: "client-[hash]",
-      // A file's own name could need escaping in a URL.
-      assetNames: "asset-[hash]",
-      plugins: [assets(folder, findings), clientImports(ownServer)],
-    },
-    findings,
-  );
+  const entry = path.join(folder, fileNames.client);
+  const plugins = [assets(folder, findings), clientImports(ownServer)];
+  const checked = [checkedExports(clientModules, await exportedNames()), ...plugins];
+  if (!(await bundle(entry, { ...forBrowsers, plugins: checked }, findings))) return undefined;
+  const output = await bundle(entry, { ...forBrowsers, ...forServing, plugins }, findings);
   if (!output) return undefined;
 
   const files = new Map(

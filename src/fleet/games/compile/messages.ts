@@ -21,7 +21,7 @@ export function soughtFiles(message: Message, entry: string): string[] {
   return path.extname(file) ? [file] : [`${file}.ts`];
 }
 
-function isRefusal(detail: unknown): detail is Refusal {
+export function isRefusal(detail: unknown): detail is Refusal {
   return typeof detail === "object" && detail !== null && "fix" in detail;
 }
 

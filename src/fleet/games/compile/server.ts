@@ -7,7 +7,8 @@ import { errorAt } from "../../settings/problem.ts";
 import type { Findings } from "../findings.ts";
 import type { CompiledCode, ServerBundle } from "../types.ts";
 import { bundle, type Output } from "./bundler.ts";
-import { type Detached, serverImports } from "./server-imports.ts";
+import { checkedExports, exportedNames } from "./playhall-exports.ts";
+import { type Detached, serverImports, serverModules } from "./server-imports.ts";
 import { mapSources } from "./source-maps.ts";
 
 const target = `node${process.versions.node}`;
@@ -32,7 +33,8 @@ export async function compileServer(
 ): Promise<ServerBundle | undefined> {
   const file = await realpath(serverFile);
   // Only a build of the whole can tell whether one part exports what the other imports.
-  const whole = await bundle(file, { ...forNode, plugins: [serverImports(file)] }, findings);
+  const plugins = [checkedExports(serverModules, await exportedNames()), serverImports(file)];
+  const whole = await bundle(file, { ...forNode, plugins }, findings);
   if (!whole) return undefined;
   if (!hasDefaultExport(whole)) {
     const fix = "End it with `export default definePlace(contract, { setup(server) {} })`.";
