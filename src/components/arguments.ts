@@ -1,0 +1,44 @@
+import { PlayhallError } from "../core/errors.ts";
+import { describeValue, isPlainObject } from "../core/storable.ts";
+import type { Player } from "../server/api.ts";
+
+/** A player or their id, which also serves for one who has left. */
+export type PlayerOrId = Player | string;
+
+export interface NameOption {
+  /** What saves and clients call the component. Two of one kind in a place each need their own. */
+  readonly name?: string;
+}
+
+export interface FieldOptions extends NameOption {
+  /** 1 by default. Raise it when saved values need `migrate`: added and removed fields do not. */
+  readonly version?: number;
+  /** Gets one set of values that was saved under an earlier version, and returns or changes it. */
+  migrate?(saved: Record<string, unknown>, fromVersion: number): unknown;
+}
+
+export function invalidArgument(message: string): PlayhallError {
+  return new PlayhallError("invalid-argument", message);
+}
+
+/** @throws `invalid-argument` unless `options` is an object with no keys but `known`. */
+export function checkOptions(options: unknown, known: readonly string[], subject: string): void {
+  const stray = isPlainObject(options)
+    ? Object.keys(options).filter((key) => !known.includes(key))
+    : [options];
+  if (stray.length === 0) return;
+  throw invalidArgument(`${subject} takes { ${known.join(", ")} }, not ${describeValue(stray[0])}`);
+}
+
+/** @throws `invalid-argument` */
+export function checkName(name: string, known: readonly string[], kind: string): void {
+  if (known.includes(name)) return;
+  throw invalidArgument(
+    `There is no ${kind} ${describeValue(name)}; there are ${known.join(", ") || "none"}`,
+  );
+}
+
+/** For message handlers: its code is one that reaches the sender. @throws `not-admin` */
+export function requireAdmin(player: Player, action: string): void {
+  if (!player.isAdmin) throw new PlayhallError("not-admin", `Only an admin may ${action}`);
+}
