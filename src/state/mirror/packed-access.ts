@@ -50,7 +50,11 @@ function interpretAccess(layout: Layout): PackedAccess {
   };
 }
 
-/** The loops above, unrolled, so that each property is stored by its name into an object of one shape. */
+/**
+ * The loops above, unrolled, so that each property is stored by its name into an object of one shape. The
+ * objects are plain, but come from a constructor: unlike a literal's, its shape is shared with no other code,
+ * so numbers are updated in place, and it has room for the link to the node.
+ */
 function generateAccess({ fields, packed }: Layout): PackedAccess {
   const bindings = packed.flatMap(({ type, index }) => [
     [`type${index}`, type],
@@ -60,7 +64,7 @@ function generateAccess({ fields, packed }: Layout): PackedAccess {
     const value = isPacked
       ? `type${index}.fromCode(codes[base + ${index}] = input.code(packing${index}))`
       : "undefined";
-    return `${JSON.stringify(name)}: ${value}`;
+    return `this[${JSON.stringify(name)}] = ${value};`;
   });
   const updates = packed.map(({ name, type, index }) => {
     const code = `codes[base + ${index}]`;
@@ -71,8 +75,10 @@ function generateAccess({ fields, packed }: Layout): PackedAccess {
   });
   return generate(
     Object.fromEntries(bindings),
-    `return {
-      create(input, codes, base) { return { ${properties.join(",\n")} }; },
+    `function Struct(input, codes, base) { ${properties.join("\n")} }
+    Struct.prototype = Object.prototype;
+    return {
+      create(input, codes, base) { return new Struct(input, codes, base); },
       update(input, codes, base, value, mask) { ${updates.join("\n")} },
     };`,
   );

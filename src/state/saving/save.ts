@@ -18,7 +18,19 @@ function quote(text: string): string {
 
 function leafToJson(value: unknown): string {
   if (typeof value === "string") return quote(value);
-  return typeof value === "object" ? JSON.stringify(value) : `${value}`;
+  // For a fraction, a template takes twice as long, and fills the engine's cache of numbers with garbage.
+  return typeof value === "boolean" || Number.isInteger(value) ? `${value}` : JSON.stringify(value);
+}
+
+/** Joins a batch at a time, so that the many small strings of a large collection are collected young. */
+function joinAll<Item>(items: readonly Item[], write: (item: Item, index: number) => string): string {
+  const batchItems = 128;
+  let json = "";
+  for (let start = 0; start < items.length; start += batchItems) {
+    const batch = items.slice(start, start + batchItems).map((item, offset) => write(item, start + offset));
+    json += (start === 0 ? "" : ",") + batch.join(",");
+  }
+  return json;
 }
 
 const labelsKey = Symbol("labels");
@@ -79,11 +91,10 @@ class Saver {
       note.views ??= [];
       note.views.push([view.playerId, node.keysIn(sight)]);
     }
-    let json = "";
-    for (const entry of node.inOrder()) {
+    const json = joinAll(node.inOrder(), (entry) => {
       const key = entry.name as string;
-      json += `${json === "" ? "" : ","}${quote(key)}:${this.part(key, entry)}`;
-    }
+      return `${quote(key)}:${this.part(key, entry)}`;
+    });
     return `{${json}}`;
   }
 
@@ -92,12 +103,7 @@ class Saver {
     if (next !== serials.length || serials.some((serial, index) => serial !== index)) {
       Object.assign(this.note(), { serials: toRuns(serials), nextSerial: next });
     }
-    let json = "";
-    let index = 0;
-    for (const entry of node.inOrder()) {
-      json += (index === 0 ? "" : ",") + this.part(index++, entry);
-    }
-    return `[${json}]`;
+    return `[${joinAll<Holding>(node.inOrder(), (entry, index) => this.part(index, entry))}]`;
   }
 
   private part(key: PathKey, { node, value }: Holding): string {

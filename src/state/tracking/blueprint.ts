@@ -11,11 +11,11 @@ import { StructType, UnionType } from "../schema/structs.ts";
 import type { Holding } from "./holding.ts";
 import { Intake } from "./intake.ts";
 import {
-  initializeCell,
   initializeField,
   type RowHost,
   rowLength,
   setField,
+  shortRowLength,
   valueCell,
   zeroCells,
 } from "./row.ts";
@@ -121,12 +121,12 @@ function generateAccessors(layout: Layout): Accessors {
   const fills = layout.packed.map(({ name, index, isInherited }) => {
     const value = isInherited ? "undefined" : `input[${JSON.stringify(name)}]`;
     return `cell = type${index}.toCell(${value});
-            if (cell === cell) initializeCell(cells, ${index}, cell, type${index}.packing.toCode(cell));
+            if (cell === cell) cells[${valueCell(index)}] = cell;
             else fillField(cells, packed[${index}], input);`;
   });
   const types = Object.fromEntries(layout.packed.map(({ index, type }) => [`type${index}`, type]));
   return generate(
-    { Itself, nodeKey, setField, initializeCell, fillField, packed: layout.packed, ...types },
+    { Itself, nodeKey, setField, fillField, packed: layout.packed, ...types },
     `let point;
      class Struct extends Itself {
        #host;
@@ -159,7 +159,7 @@ export class Blueprint {
   /** Sets the packed fields that `input` gives in a new row. */
   readonly fill: Accessors["fill"];
   readonly sealRow: SealRow;
-  /** The row of a struct whose packed fields all have their defaults. */
+  /** The short row of a struct whose packed fields all have their defaults. */
   readonly cells: number[];
 
   constructor(type: StructType, codec: CodecKind) {
@@ -177,7 +177,7 @@ export class Blueprint {
     for (const { name } of type.layout.fields) Object.defineProperty(prototype, name, { enumerable: true });
     Object.defineProperty(prototype, "toJSON", { value: toJSON });
     Object.defineProperty(prototype, Symbol.for("nodejs.util.inspect.custom"), { value: inspect });
-    this.cells = zeroCells(rowLength(type.layout));
+    this.cells = zeroCells(shortRowLength(type.layout));
     for (const field of type.layout.packed) initializeField(this.cells, field, field.type.initial);
   }
 

@@ -31,19 +31,20 @@ export class Intake implements Parent {
   static run<T>(codec: CodecKind, work: (intake: Intake) => T): T {
     const intake = new Intake(codec);
     try {
-      const result = work(intake);
-      intake.drafts?.forEach((node) => {
-        node.blueprint.enliven(node);
-      });
-      return result;
+      return intake.finish(work(intake));
     } catch (thrown) {
-      for (const node of intake.adopted ?? []) node.detach();
-      throw thrown;
+      throw intake.abandon(thrown);
     }
   }
 
+  /** `run` for one value, without making a closure for every entity. */
   static takeOne(codec: CodecKind, type: FieldType, input: unknown): unknown {
-    return Intake.run(codec, (intake) => intake.take(type, input));
+    const intake = new Intake(codec);
+    try {
+      return intake.finish(intake.take(type, input));
+    } catch (thrown) {
+      throw intake.abandon(thrown);
+    }
   }
 
   /** A node, or a leaf value. */
@@ -68,6 +69,16 @@ export class Intake implements Parent {
 
   pathTo(): string {
     return "(detached)";
+  }
+
+  private finish<T>(result: T): T {
+    if (this.drafts !== undefined) for (const node of this.drafts.values()) node.blueprint.enliven(node);
+    return result;
+  }
+
+  private abandon(thrown: unknown): unknown {
+    for (const node of this.adopted ?? []) node.detach();
+    return thrown;
   }
 
   private adopt(type: FieldType, input: unknown): StateNode | undefined {

@@ -72,10 +72,7 @@ export class MapNode extends TableNode {
       if (entry === undefined) {
         checkKey(key);
         this.checkRoom();
-        this.append(
-          key,
-          Intake.run(this.codec, (intake) => intake.takeAt(key, this.type.item, input)),
-        );
+        this.append(key, this.take(key, input));
       } else if (!this.reassign(entry, key, input)) {
         return;
       }
@@ -156,6 +153,14 @@ export class MapNode extends TableNode {
   protected forget(entry: TableEntry): void {
     Map.prototype.delete.call(this.live, entry.key);
     this.leaveViews(entry.slot);
+  }
+
+  private take(key: string, input: unknown): unknown {
+    try {
+      return Intake.takeOne(this.codec, this.type.item, input);
+    } catch (thrown) {
+      throw under(key, thrown);
+    }
   }
 
   private append(key: string, taken: unknown): void {

@@ -2,23 +2,21 @@ import type { Field, Layout } from "../schema/layout.ts";
 import type { NumberType } from "../schema/numbers.ts";
 import { under } from "../schema/refusal.ts";
 import type { BitWriter } from "../wire/bit-writer.ts";
-
 import type { Packing } from "../wire/packing.ts";
-
 import { lowestBit } from "./slot-set.ts";
 
 // A struct's packed fields live in a *row*: a stretch of one array of doubles, starting at some `base`.
 //
-//   dirty | placedAt | value code stamp | value code stamp | …
+//   dirty | placedAt | value value … | code stamp | code stamp | …
 //
 // `dirty` has a bit for each field assigned since the last commit. `code` is the value as of that commit, in
 // the form that travels, and `stamp` is the commit that last changed the code. `placedAt` belongs to `Rows`.
+//
+// A struct that no commit has seen in its present place has a *short* row, which ends after the values.
 
 export const rowHeader = { dirty: 0, placedAt: 1 } as const;
 const headerCells = 2;
-const cellsPerField = 3;
-export const codeOffset = 1;
-export const stampOffset = 2;
+export const stampOffset = 1;
 
 /** What keeps rows: a table, for all of its structs, or else the struct's own node. */
 export interface RowHost {
@@ -28,11 +26,19 @@ export interface RowHost {
 }
 
 export function valueCell(fieldIndex: number): number {
-  return headerCells + fieldIndex * cellsPerField;
+  return headerCells + fieldIndex;
+}
+
+export function codeCell(fieldCount: number, fieldIndex: number): number {
+  return headerCells + fieldCount + fieldIndex * 2;
+}
+
+export function shortRowLength({ packed }: Layout): number {
+  return valueCell(packed.length);
 }
 
 export function rowLength({ packed }: Layout): number {
-  return valueCell(packed.length);
+  return codeCell(packed.length, packed.length);
 }
 
 /** Zeros in an array that has held a fraction, so that the engine stores every row as unboxed doubles. */
@@ -43,7 +49,7 @@ export function zeroCells(length: number): number[] {
   return cells;
 }
 
-/** Sets a field of a row that no commit has seen, and which starts at 0. */
+/** Sets a field of a struct's own short row. */
 export function initializeField(
   cells: number[],
   { name, type, index }: Field<NumberType>,
@@ -51,12 +57,16 @@ export function initializeField(
 ): void {
   const cell = type.toCell(value);
   if (Number.isNaN(cell)) throw under(name, type.refuse(value));
-  initializeCell(cells, index, cell, type.packing.toCode(cell));
+  cells[valueCell(index)] = cell;
 }
 
-export function initializeCell(cells: number[], fieldIndex: number, cell: number, code: number): void {
-  cells[valueCell(fieldIndex)] = cell;
-  cells[valueCell(fieldIndex) + codeOffset] = code;
+/** Writes the rest of a short row, at its first commit. */
+export function completeRow(cells: number[], base: number, packings: readonly Packing[]): void {
+  for (let index = 0; index < packings.length; index++) {
+    const at = base + codeCell(packings.length, index);
+    cells[at] = (packings[index] as Packing).toCode(cells[base + valueCell(index)] as number);
+    cells[at + stampOffset] = 0;
+  }
 }
 
 /**
@@ -79,21 +89,17 @@ export function setField(
   if (dirty === 0) host.rowTouched(row);
 }
 
-export function eraseStamps(cells: number[], base: number, fieldCount: number): void {
-  for (let index = 0; index < fieldCount; index++) cells[base + valueCell(index) + stampOffset] = 0;
-}
-
 export function maskSince(cells: number[], base: number, fieldCount: number, baseline: number): number {
   let mask = 0;
   for (let index = 0; index < fieldCount; index++) {
-    if ((cells[base + valueCell(index) + stampOffset] as number) > baseline) mask |= 1 << index;
+    if ((cells[base + codeCell(fieldCount, index) + stampOffset] as number) > baseline) mask |= 1 << index;
   }
   return mask;
 }
 
 export function writeRow(out: BitWriter, cells: number[], base: number, packings: readonly Packing[]): void {
   for (let index = 0; index < packings.length; index++) {
-    out.code(packings[index] as Packing, cells[base + valueCell(index) + codeOffset] as number);
+    out.code(packings[index] as Packing, cells[base + codeCell(packings.length, index)] as number);
   }
 }
 
@@ -107,6 +113,6 @@ export function writeReplacements(
 ): void {
   for (let rest = mask; rest !== 0; rest &= rest - 1) {
     const index = lowestBit(rest);
-    out.replacement(packings[index] as Packing, cells[base + valueCell(index) + codeOffset] as number);
+    out.replacement(packings[index] as Packing, cells[base + codeCell(packings.length, index)] as number);
   }
 }

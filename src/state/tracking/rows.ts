@@ -5,11 +5,12 @@ import type { Packing } from "../wire/packing.ts";
 import { SeriesWriter } from "../wire/series.ts";
 import type { Commit, StateNode } from "./node.ts";
 import {
-  eraseStamps,
+  completeRow,
   maskSince,
   type RowHost,
   rowHeader,
   rowLength,
+  shortRowLength,
   writeReplacements,
   writeRow,
   zeroCells,
@@ -36,16 +37,24 @@ export class Rows implements RowHost {
   declare private readonly table: StateNode;
   declare private readonly packings: readonly Packing[];
   declare readonly stride: number;
+  declare private readonly shortLength: number;
   declare private readonly sealRow: SealRow;
   private readonly touched = new SlotSet();
-  /** The rows whose codes changed in the table's last commit, and a note of how, by slot. */
-  private readonly moved = new SlotSet();
+  /** The indexes of the words of `touched` that had rows in the last commit. The first `busyCount` are good. */
+  private readonly busyWords: number[] = [];
+  private busyCount = 0;
+  /** For each of those words, the rows whose codes changed. */
+  private readonly movedWords: number[] = [];
+  /** A note of how they did, by row. */
   private readonly notes: number[] = [];
+  /** The short row that the last struct arrived with, for the next to leave with. */
+  private spare: number[] | undefined = undefined;
 
   constructor(table: StateNode, layout: Layout) {
     this.table = table;
     this.packings = layout.packings;
     this.stride = rowLength(layout);
+    this.shortLength = shortRowLength(layout);
     this.sealRow = sealerOf(layout, table.codec);
   }
 
@@ -55,48 +64,56 @@ export class Rows implements RowHost {
     if (!this.table.isTouched) this.table.touch();
   }
 
-  /** Copies in a struct's own row. Slots are handed out in order, so the arrays never get holes. */
-  place(row: number, source: readonly number[]): void {
-    const { cells, stride } = this;
-    for (let offset = 0; offset < stride; offset++) cells[row * stride + offset] = source[offset] as number;
+  /** Takes over a struct's own row. */
+  place(row: number, source: number[]): void {
+    const { cells, stride, shortLength } = this;
+    while (cells.length < (row + 1) * stride) cells.push(0);
+    for (let offset = 0; offset < shortLength; offset++)
+      cells[row * stride + offset] = source[offset] as number;
     while (this.notes.length < (row + 1) * numbersPerNote) this.notes.push(0);
+    if (source.length === shortLength) this.spare = source;
     this.renew(row);
   }
 
-  /** Gives a leaving struct its row to keep. */
+  /** Gives a leaving struct a short row to keep. */
   vacate(row: number): number[] {
     const base = row * this.stride;
-    const own = this.cells.slice(base, base + this.stride);
-    own[dirtyCell] = (own[dirtyCell] as number) & ~justPlaced;
+    const own = this.spare ?? zeroCells(this.shortLength);
+    this.spare = undefined;
+    for (let offset = 0; offset < own.length; offset++) own[offset] = this.cells[base + offset] as number;
+    own[dirtyCell] = 0;
     this.cells[base + placedAtCell] = vacant;
     this.touched.delete(row);
     return own;
   }
 
   renew(row: number): void {
-    const base = row * this.stride;
-    (this.cells[base + dirtyCell] as number) |= justPlaced;
-    eraseStamps(this.cells, base, this.packings.length);
+    this.cells[row * this.stride + dirtyCell] = justPlaced;
     this.touched.add(row);
   }
 
   seal(commit: Commit): void {
-    const { cells, notes, sealRow, stride } = this;
+    const { cells, notes, sealRow, stride, busyWords, movedWords } = this;
     const { words } = this.touched;
-    const movedWords = this.moved.words;
-    for (let index = 0; index < words.length; index++) {
+    const busyCount = this.touched.listBusyWords(busyWords);
+    this.busyCount = busyCount;
+    for (let busy = 0; busy < busyCount; busy++) {
+      const index = busyWords[busy] as number;
       let moved = 0;
       for (let rest = words[index] as number; rest !== 0; rest &= rest - 1) {
         const row = (index << 5) | (31 - Math.clz32(rest & -rest));
         const base = row * stride;
         const dirty = (cells[base + dirtyCell] as number) | 0;
         cells[base + dirtyCell] = 0;
-        const mask = sealRow(cells, base, dirty & ~justPlaced, commit, notes, row * numbersPerNote);
-        if (dirty >= justPlaced) cells[base + placedAtCell] = commit.number;
-        else if (mask !== 0) moved |= 1 << row;
+        if (dirty >= justPlaced) {
+          completeRow(cells, base, this.packings);
+          cells[base + placedAtCell] = commit.number;
+        } else if (sealRow(cells, base, dirty, commit, notes, row * numbersPerNote) !== 0) {
+          moved |= 1 << row;
+        }
       }
       words[index] = 0;
-      movedWords[index] = moved;
+      movedWords[busy] = moved;
     }
   }
 
@@ -107,24 +124,20 @@ export class Rows implements RowHost {
   /** Writes the changed rows that the viewer holds: all of them, or those in `held`. */
   writeMoved(walk: Walk, held: SlotSet | undefined): boolean {
     if (this.table.changedAt <= walk.baseline) return new SeriesWriter(walk.out).end();
-    return walk.isInStep ? this.copyNotes(walk, held ?? this.moved) : this.writeCatchUp(walk, held);
+    return walk.isInStep ? this.copyNotes(walk, held?.words) : this.writeCatchUp(walk, held);
   }
 
-  private copyNotes({ out, chunks }: Walk, held: SlotSet): boolean {
-    const { notes } = this;
-    const movedWords = this.moved.words;
-    const heldWords = held.words;
-    const wordCount = Math.min(movedWords.length, heldWords.length);
+  private copyNotes({ out, chunks }: Walk, heldWords: readonly number[] | undefined): boolean {
+    const { notes, busyWords, busyCount, movedWords } = this;
     // A `SeriesWriter` in all but name: this loop runs for every entity that every viewer sees.
     let previousRow = -1;
     let order = firstGapOrder;
     let previousMask = 0;
-    for (let index = 0; index < wordCount; index++) {
-      for (
-        let rest = (movedWords[index] as number) & (heldWords[index] as number);
-        rest !== 0;
-        rest &= rest - 1
-      ) {
+    for (let busy = 0; busy < busyCount; busy++) {
+      const index = busyWords[busy] as number;
+      if (heldWords !== undefined && index >= heldWords.length) break;
+      const held = heldWords === undefined ? -1 : (heldWords[index] as number);
+      for (let rest = (movedWords[busy] as number) & held; rest !== 0; rest &= rest - 1) {
         const row = (index << 5) | (31 - Math.clz32(rest & -rest));
         const note = row * numbersPerNote;
         const mask = notes[note] as number;

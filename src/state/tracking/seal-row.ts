@@ -5,7 +5,7 @@ import type { BitWriter } from "../wire/bit-writer.ts";
 import { differenceBits, differenceWidth, maxBitsAtOnce } from "../wire/format.ts";
 import type { Packing } from "../wire/packing.ts";
 import type { Commit } from "./node.ts";
-import { codeOffset, stampOffset, valueCell } from "./row.ts";
+import { codeCell, stampOffset, valueCell } from "./row.ts";
 
 // Sealing a row encodes its changes once, for every viewer who is in step, and leaves a *note* of them:
 //
@@ -69,12 +69,12 @@ function interpretSeal({ packings }: Layout): SealRow {
     let tailStart = -1;
     for (let index = 0; dirty >> index !== 0; index++) {
       if ((dirty & (1 << index)) === 0) continue;
-      const at = base + valueCell(index);
+      const at = base + codeCell(packings.length, index);
       const packing = packings[index] as Packing;
-      const code = packing.toCode(cells[at] as number);
-      const difference = code - (cells[at + codeOffset] as number);
+      const code = packing.toCode(cells[base + valueCell(index)] as number);
+      const difference = code - (cells[at] as number);
       if (difference === 0) continue;
-      cells[at + codeOffset] = code;
+      cells[at] = code;
       cells[at + stampOffset] = commit.number;
       mask |= 1 << index;
       const bits = packing.usesDifferences ? differenceBits(difference) : -1;
@@ -92,12 +92,12 @@ function interpretSeal({ packings }: Layout): SealRow {
 /** The loop above, unrolled, so that each field's packing and place are constants. */
 function generateSeal({ packings }: Layout): SealRow {
   const steps = packings.map(({ usesDifferences }, index) => {
-    const at = valueCell(index);
+    const at = codeCell(packings.length, index);
     return `if (dirty & ${1 << index}) {
-      const code = packing${index}.toCode(cells[base + ${at}]);
-      const difference = code - cells[base + ${at + codeOffset}];
+      const code = packing${index}.toCode(cells[base + ${valueCell(index)}]);
+      const difference = code - cells[base + ${at}];
       if (difference !== 0) {
-        cells[base + ${at + codeOffset}] = code;
+        cells[base + ${at}] = code;
         cells[base + ${at + stampOffset}] = commit.number;
         mask |= ${1 << index};
         const bits = ${usesDifferences ? "differenceBits(difference)" : -1};

@@ -31,6 +31,19 @@ export class SlotSet {
     for (let index = 0; index < words.length; index++) words[index] = 0;
   }
 
+  /** Writes the indexes of the words that are not empty at the start of `list`, and gives their count. */
+  listBusyWords(list: number[]): number {
+    const { words } = this;
+    let count = 0;
+    for (let index = 0; index < words.length; index++) {
+      const word = words[index] as number;
+      list[count] = index;
+      // No branch, because in a sparse set the processor would guess it wrong for nearly every slot.
+      count += (word | -word) >>> 31;
+    }
+    return count;
+  }
+
   /** The first slot from `from` on that is in both this set and `other`, or -1. */
   next(from: number, other: SlotSet = this): number {
     const { words } = this;

@@ -13,10 +13,11 @@ import { Holding } from "./holding.ts";
 import type { Intake } from "./intake.ts";
 import { type Commit, nodeOf, StateNode, unsealed } from "./node.ts";
 import {
-  eraseStamps,
+  completeRow,
   maskSince,
   type RowHost,
   rowHeader,
+  shortRowLength,
   valueCell,
   writeReplacements,
   writeRow,
@@ -134,18 +135,7 @@ export class StructNode extends StateNode implements RowHost {
   }
 
   seal(commit: Commit): void {
-    if (this.home === undefined) {
-      this.note ??= [0, 0, 0, 0];
-      this.blueprint.sealRow(
-        this.cells,
-        0,
-        (this.cells[rowHeader.dirty] as number) | 0,
-        commit,
-        this.note,
-        0,
-      );
-      this.cells[rowHeader.dirty] = 0;
-    }
+    if (this.home === undefined) this.sealOwnRow(commit);
     this.isTouched = false;
     this.changedAt = commit.number;
     if (this.ownerAt === unsealed) this.ownerAt = commit.number;
@@ -153,7 +143,7 @@ export class StructNode extends StateNode implements RowHost {
   }
 
   renew(): void {
-    if (this.home === undefined) eraseStamps(this.cells, 0, this.layout.packings.length);
+    if (this.home === undefined) this.cells.length = shortRowLength(this.layout);
     else this.home.renew(this.slot);
     for (const holding of this.loose) holding.renew();
     this.looseAt = unsealed;
@@ -188,6 +178,14 @@ export class StructNode extends StateNode implements RowHost {
       holding.hold(intake.takeAt(field.name, field.type, value), this, field.index);
       return holding;
     });
+  }
+
+  private sealOwnRow(commit: Commit): void {
+    const { cells, layout } = this;
+    if (cells.length === shortRowLength(layout)) completeRow(cells, 0, layout.packings);
+    this.note ??= [0, 0, 0, 0];
+    this.blueprint.sealRow(cells, 0, (cells[rowHeader.dirty] as number) | 0, commit, this.note, 0);
+    cells[rowHeader.dirty] = 0;
   }
 
   private sealLoose(commit: Commit): void {

@@ -136,6 +136,9 @@ export abstract class TableNode extends CollectionNode<TableEntry> {
     if (older !== undefined) older.newer = newer;
     if (newer !== undefined) newer.older = older;
     else this.newest = older;
+    // Or a dead entry in the old heap would carry every later one through the young heap's collections.
+    entry.older = undefined;
+    entry.newer = undefined;
     this.entries?.delete(entry.key);
     this.slots[slot] = undefined;
     this.freeSlots.push(slot);
