@@ -174,6 +174,7 @@ export class JoinedPlace implements Place {
     const stateOf = (): unknown => this.#root.components?.[component];
     return {
       playerId: this.#visitor.playerId,
+      signal: () => new Emitter(this.#visitor.platform.report),
       get state() {
         return stateOf();
       },

@@ -1,4 +1,4 @@
-import { Emitter, type Signal } from "../core/signal.ts";
+import type { Signal } from "../core/signal.ts";
 import { describeValue, isPlainObject } from "../core/storable.ts";
 import { type Contract, defineContract } from "../protocol/contract.ts";
 import type { Component } from "../server/define-component.ts";
@@ -111,7 +111,7 @@ export function defineAchievements<Id extends string>(
     },
 
     client(remote): AchievementsClient<Id> {
-      const granted = new Emitter<[Achievement<Id>]>();
+      const granted = remote.signal<[Achievement<Id>]>();
       const get = (id: Id) => describe(id, remote.state?.players.get(remote.playerId));
       const has = (id: Id) => get(id).grantedAt !== undefined;
       // What the player came with is no news, unless an event that came with the join says that it is.

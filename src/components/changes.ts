@@ -1,7 +1,8 @@
 // Events alone would not tell a client of every change: a dropped player misses them, and a crash can take a
 // change back. So the state holds the truth, and an empty event only tells the client when to look at it.
 
-import { Emitter, type Signal } from "../core/signal.ts";
+import type { Signal } from "../core/signal.ts";
+import type { RemoteComponent } from "../protocol/component.ts";
 import type { EmitOptions, Server } from "../server/api.ts";
 import type { Scope } from "../server/routine-api.ts";
 
@@ -26,12 +27,12 @@ export function announceChanges(component: Announcer): Announce {
 
 /** The client's end: fires for each of `names` whose value differs from that at the last announcement. */
 export function hearChanges<Name extends string, Value, Args extends unknown[]>(
-  remote: { on(name: "changed", handler: () => unknown): unknown },
+  remote: Pick<RemoteComponent, "signal"> & { on(name: "changed", handler: () => unknown): unknown },
   names: readonly Name[],
   read: (name: Name) => Value,
   describe: (name: Name, value: Value, previous: Value) => Args,
 ): Signal<Args> {
-  const changed = new Emitter<Args>();
+  const changed = remote.signal<Args>();
   const seen = names.map((name) => ({ name, value: read(name) }));
   remote.on("changed", () => {
     for (const entry of seen) {

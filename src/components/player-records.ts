@@ -1,3 +1,4 @@
+import { limits } from "../core/limits.ts";
 import type { Server } from "../server/api.ts";
 import type { Scope } from "../server/routine-api.ts";
 import { playerId } from "../server/selection.ts";
@@ -5,9 +6,6 @@ import { type FieldType, type StructType, t } from "../state/index.ts";
 import type { MapType, SetType } from "../state/schema/collections.ts";
 import type { Private } from "../state/schema/inference.ts";
 import type { PlayerOrId } from "./arguments.ts";
-
-/** How many departed players a component remembers, unless its place has more seats than this. */
-export const departedPlayers = 100;
 
 export type RecordFields<Entry extends StructType> = {
   readonly players: MapType<Entry>;
@@ -66,7 +64,7 @@ export class PlayerRecords<Entry> {
   #noteDeparted(id: string): void {
     const { server, state } = this.#keeper;
     state.departed.add(id);
-    const kept = Math.max(departedPlayers, server.maxPlayers);
+    const kept = Math.max(limits.departedPlayers, server.maxPlayers);
     for (const oldest of state.departed) {
       if (state.departed.size <= kept) break;
       this.delete(oldest as string);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { limits } from "../core/limits.ts";
 import { defineStats, t } from "../script-api/shared.ts";
 import { watch } from "../state/index.ts";
 import { collect, plain, readBy } from "../testing/test-support/harness.ts";
-import { departedPlayers } from "./player-records.ts";
 import { startTable } from "./test-support/table.ts";
 
 const scores = defineStats({ kills: t.uint16(), lives: t.uint8().default(3), quest: t.string().owner() });
@@ -40,7 +40,7 @@ test("only the latest to have left are kept, and never at the cost of one who is
   await game.until(bob.place.leave());
   await game.until(cy.place.leave());
   await game.until(bob.client.play());
-  for (let count = 1; count < departedPlayers; count++) stats().of(`gone-${count}`);
+  for (let count = 1; count < limits.departedPlayers; count++) stats().of(`gone-${count}`);
   await crash();
   expect(stats().players.has(cy.id)).toBe(true);
   stats().of("one-more");
@@ -50,7 +50,7 @@ test("only the latest to have left are kept, and never at the cost of one who is
     false,
     true,
   ]);
-  expect(stats().players.size).toBe(departedPlayers + 2);
+  expect(stats().players.size).toBe(limits.departedPlayers + 2);
 });
 
 test("resetAll gives those present the defaults, and forgets the rest", async () => {

@@ -69,6 +69,7 @@ export const limits = {
   chatHistory: 100,
   chatPerSecond: 1,
   chatBurst: 10,
+  departedPlayers: 100,
 
   // Deadlines
   ticketSeconds: 30,
@@ -90,6 +91,9 @@ export const limits = {
   emptyTimeoutSeconds: 2_592_000,
   stallTimeoutSeconds: 3600,
   workerMemoryMegabytes: 1_048_576,
+  stallsPerTurn: 20,
+  rescueSeconds: 1,
+  rescueBytes: 268_435_456,
   workerStartSeconds: 30,
   workerReplySeconds: 10,
   waitingSockets: 4096,

@@ -1,3 +1,4 @@
+import type { Emitter } from "../core/signal.ts";
 import type { Mirrored } from "../state/index.ts";
 import type { AnswerSchema, Contract, DataArgument, EventName, MessageName, Received } from "./contract.ts";
 
@@ -6,6 +7,8 @@ export interface RemoteComponent<C extends Contract = Contract> {
   readonly playerId: string;
   /** Undefined while the server does not have the component. */
   readonly state: Mirrored<C["state"]> | undefined;
+  /** A signal for the client's side to offer. What its handlers throw is reported like the game's own. */
+  signal<Args extends unknown[] = []>(): Emitter<Args>;
   send<Name extends MessageName<C>>(name: Name, ...data: DataArgument<C["messages"][Name]>): void;
   ask<Name extends MessageName<C>>(
     name: Name,

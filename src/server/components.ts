@@ -3,7 +3,7 @@ import { describeValue } from "../core/storable.ts";
 import { type Root, wireName } from "../protocol/component.ts";
 import type { Scheduler } from "../routines/scheduler.ts";
 import type { EmitOptions, Server } from "./api.ts";
-import { type Component, type ComponentContext, isComponent } from "./define-component.ts";
+import { type Component, isComponent } from "./define-component.ts";
 import type { PlaceDefinition } from "./define-place.ts";
 import { type ScriptRunner, ScriptSignal } from "./script-runner.ts";
 
@@ -64,7 +64,7 @@ export class Components {
     };
     try {
       load?.(state);
-      const api = runner.enter(() => component.setup(context as unknown as ComponentContext));
+      const api = runner.enter(() => component.setup(context as never));
       this.#apis.set(component, api);
       return api;
     } catch (thrown) {

@@ -38,8 +38,8 @@ export interface ComponentOptions<C extends Contract, Api, ClientApi> {
   readonly name: string;
   /** 1 by default. */
   readonly version?: number;
-  /** Routines that it schedules. */
-  readonly routines?: readonly Routine<Contract, never>[];
+  /** Routines that it schedules. They get the place's `server`, and reach the component through that. */
+  readonly routines?: readonly Pick<Routine, "kind" | "name" | "version">[];
   /** Gets its state as plain data when that was saved under an earlier version, and returns or changes it. */
   migrate?(saved: Record<string, unknown>, fromVersion: number): unknown;
   /** Runs when it is added and on every restore. Its result is what `server.components.get` gives. */
@@ -49,10 +49,12 @@ export interface ComponentOptions<C extends Contract, Api, ClientApi> {
 
 /** A part of a server with its own state, messages, scope and version. */
 export interface Component<C extends Contract = Contract, Api = unknown, ClientApi = unknown>
-  extends ComponentOptions<C, Api, ClientApi>,
+  extends Omit<ComponentOptions<C, Api, ClientApi>, "setup" | "client">,
     ComponentFace<C, ClientApi> {
   readonly kind: "component";
   readonly version: number;
+  /** Only a server calls it. */
+  setup(component: never): Api;
 }
 
 /** @throws `invalid-argument` or `invalid-schema` */

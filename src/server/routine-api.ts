@@ -31,6 +31,11 @@ export interface Routine<C extends Contract = Contract, Args extends unknown[] =
   body(run: Run<C>, server: Server<C>, ...args: Args): Steps<Result>;
 }
 
+/** A routine of this contract, or of any where the contract is not known, as in a component. */
+export type RoutineFor<C extends Contract, Args extends unknown[], Result = unknown> = Contract extends C
+  ? Omit<Routine, "body"> & { body(run: never, server: never, ...args: Args): Steps<Result> }
+  : Routine<C, Args, Result>;
+
 export interface WaitForOptions<Args extends unknown[], Taken> {
   /** Firings for which this is false are passed over. */
   readonly where?: (...args: Args) => unknown;
@@ -76,20 +81,20 @@ export interface Run<C extends Contract = Contract> {
   waitFor<Args extends unknown[], Taken = true>(
     signal: Signal<Args>,
     options?: WaitForOptions<Args, Taken> & Untimed,
-  ): Wait<Taken>;
+  ): Wait<NoInfer<Taken>>;
   waitFor<Args extends unknown[], Taken = true>(
     signal: Signal<Args>,
     options: WaitForOptions<Args, Taken>,
-  ): Wait<Taken | undefined>;
+  ): Wait<NoInfer<Taken> | undefined>;
   /** Waits for a client's message. Its handler, if it has one, runs too. */
   waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(
     message: Name,
     options?: WaitForOptions<MessageArgs<C, Name>, Taken> & Untimed,
-  ): Wait<Taken>;
+  ): Wait<NoInfer<Taken>>;
   waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(
     message: Name,
     options: WaitForOptions<MessageArgs<C, Name>, Taken>,
-  ): Wait<Taken | undefined>;
+  ): Wait<NoInfer<Taken> | undefined>;
 
   untilCancelled(): Wait<never>;
 
@@ -107,7 +112,10 @@ export interface Run<C extends Contract = Contract> {
   ): Operation<Awaited<Result>>;
 
   /** Runs a listed routine inside this one. Once it has returned, only its result is kept. */
-  call<Args extends unknown[], Result>(routine: Routine<C, Args, Result>, ...args: Args): Operation<Result>;
+  call<Args extends unknown[], Result>(
+    routine: RoutineFor<C, Args, Result>,
+    ...args: Args
+  ): Operation<Result>;
 
   /** Repeats `lap` until it returns something other than undefined. Only the present lap is kept. */
   loop<Result>(lap: (count: number) => Steps<Result>): Operation<Exclude<Result, undefined>>;
@@ -143,7 +151,7 @@ export interface ScopedWork<C extends Contract = Contract> {
    *
    * @throws `unknown-routine` if the place does not list it.
    */
-  schedule<Args extends unknown[]>(routine: Routine<C, Args>, ...options: ScheduleArguments<Args>): Cancel;
+  schedule<Args extends unknown[]>(routine: RoutineFor<C, Args>, ...options: ScheduleArguments<Args>): Cancel;
 }
 
 /** Owns listeners and scheduled work, and ends them together. */

@@ -34,8 +34,12 @@ export class MemoryGame implements TestGame {
   readonly #clients: TestClient[] = [];
   #games: readonly OpenedGame[] = [];
 
-  static async start(source: Sources, options: TestOptions = {}): Promise<MemoryGame> {
-    const game = new MemoryGame(await openSqlite(":memory:"), options);
+  static async start(
+    source: Sources,
+    options: TestOptions = {},
+    databaseFile = ":memory:",
+  ): Promise<MemoryGame> {
+    const game = new MemoryGame(await openSqlite(databaseFile), options);
     await game.#open(source);
     await game.#launch();
     await game.advance(0);

@@ -9,8 +9,11 @@ import type { GameListing } from "../protocol/fleet-api.ts";
 import type { RunnablePlace } from "../server/context.ts";
 import type { PlaceDefinition } from "../server/define-place.ts";
 
+/** What `definePlace` returns, whatever its contract. */
+export type AnyPlace = Pick<PlaceDefinition, "kind">;
+
 export interface InlinePlace extends Partial<Omit<PlaceSettings, "id">> {
-  readonly definition: PlaceDefinition;
+  readonly definition: AnyPlace;
 }
 
 /** A game written out in the test itself. */
@@ -18,7 +21,7 @@ export interface InlineGame {
   /** "game" by default. */
   readonly id?: string;
   /** By place id. The first is the start place. */
-  readonly places: Readonly<Record<string, PlaceDefinition | InlinePlace>>;
+  readonly places: Readonly<Record<string, AnyPlace | InlinePlace>>;
 }
 
 /** A game's folder, as a path or a file URL, or the game itself. */

@@ -1,12 +1,11 @@
 import { PlayhallError } from "../../core/errors.ts";
 import { limits } from "../../core/limits.ts";
-import { Emitter } from "../../core/signal.ts";
 import type { RemoteComponent } from "../../protocol/component.ts";
 import type { ChatClient, ChatLine } from "./api.ts";
 import type { ChatContract } from "./contract.ts";
 
 export function chatClient(remote: RemoteComponent<ChatContract>): ChatClient {
-  const received = new Emitter<[ChatLine]>();
+  const received = remote.signal<[ChatLine]>();
   let history: readonly ChatLine[] = [];
   // Until the history comes, new lines wait for their turn in it, so that all are heard in order.
   let hasCaughtUp = false;

@@ -3,13 +3,13 @@
 
 import { writeFileSync } from "node:fs";
 import type { Readable } from "node:stream";
+import { limits } from "../../core/limits.ts";
 import { isPlainObject } from "../../core/storable.ts";
 
 export const lastWordsFd = 4;
 
 const megabyte = 2 ** 20;
 // Half of the longest string that V8 can hold.
-const lastWordsBytes = 256 * megabyte;
 const causes: readonly unknown[] = ["stall", "memory", "exit"] satisfies Verdict["cause"][];
 
 export interface Verdict {
@@ -40,7 +40,7 @@ export function sayLastWords(verdict: Verdict, rescue?: () => unknown): void {
  */
 export function readLastWords<Rescued>(
   pipe: Readable,
-  maxBytes: number = lastWordsBytes,
+  maxBytes: number = limits.rescueBytes,
 ): () => LastWords<Rescued> | undefined {
   const chunks: Buffer[] = [];
   let bytes = 0;

@@ -2,6 +2,7 @@
 
 import { Session } from "node:inspector";
 import { parentPort, workerData } from "node:worker_threads";
+import { limits } from "../../core/limits.ts";
 import { type Alarm, probeExpression, type ThreadData } from "./alarm.ts";
 import { sayLastWords } from "./last-words.ts";
 import { block, Patience } from "./patience.ts";
@@ -12,12 +13,12 @@ const vitals = new Vitals(buffer);
 
 const lookSeconds = Math.min(0.1, stallSeconds / 10);
 // Progress excuses a long turn of the event loop, but not an endless one.
-const longestTurnSeconds = 20 * stallSeconds;
+const longestTurnSeconds = limits.stallsPerTurn * stallSeconds;
 const glanceSeconds = 0.005;
 const searchSeconds = 0.1;
 // A full heap means long collections, which nothing interrupts.
 const answerSeconds = { stall: 0.25, memory: 1 };
-const rescueSeconds = 1;
+const { rescueSeconds } = limits;
 
 /** Returns whether the event loop has turned since the last ping. */
 function ping(): boolean {
