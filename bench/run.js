@@ -5,7 +5,7 @@ import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
-const suites = { codec: "./codec/suite.js" };
+const suites = { codec: "./codec/suite.js", recovery: "./recovery/suite.js" };
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const readJson = (relative) => JSON.parse(readFileSync(pathOf(relative), "utf8"));
@@ -54,7 +54,7 @@ function readArguments() {
 const { values, positionals } = readArguments();
 if (positionals.length !== 1 || !Object.hasOwn(suites, positionals[0])) fail(usage);
 
-installPeers();
+if (positionals[0] === "codec") installPeers();
 if (!values["no-build"]) runOrFail("npm run --silent build", "..");
 const suite = await import(suites[positionals[0]]);
 if (values.only !== undefined && !suite.names.includes(values.only)) {
