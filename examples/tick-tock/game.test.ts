@@ -1,57 +1,19 @@
-// The whole game, with its fleet and its clients, in memory and on a virtual clock.
-
 import type { Place } from "playhall/client";
-import { startGame, type TestClient, type TestGame, type TestOptions } from "playhall/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { arena, type Impact, matchSeconds } from "./arena/shared.ts";
-import { bearing, centre } from "./common/geometry.ts";
-import { lobby } from "./lobby/shared.ts";
-
-async function start(folder = ".", options?: TestOptions): Promise<TestGame> {
-  const game = await startGame(new URL(folder, import.meta.url), options);
-  onTestFinished(async () => {
-    await game.close();
-    expect(game.errors).toEqual([]);
-  });
-  return game;
-}
-
-async function join(
-  game: TestGame,
-  name: string,
-  prepare?: (to: { placeId: string }) => unknown,
-): Promise<TestClient> {
-  const client = await game.connect({ name, prepare });
-  await client.play();
-  return client;
-}
-
-const lobbyOf = (client: TestClient) => (client.place as Place).as(lobby);
-const arenaOf = (client: TestClient) => (client.place as Place).as(arena);
-const visitorOf = (client: TestClient) => lobbyOf(client).state.visitors.get(client.playerId);
-
-async function walkOntoPad(game: TestGame, client: TestClient): Promise<void> {
-  const angle = bearing(visitorOf(client) ?? centre, centre);
-  lobbyOf(client).send("steer", { x: Math.cos(angle), y: Math.sin(angle), angle });
-  await game.until(() => visitorOf(client)?.status === "waiting", 5);
-  await game.advance(0.1);
-  lobbyOf(client).send("steer", { x: 0, y: 0, angle });
-}
-
-function reach(game: TestGame, placeId: string, ...clients: TestClient[]): Promise<boolean> {
-  return game.until(() => clients.every(({ place }) => place?.placeId === placeId), 120);
-}
-
-async function startFight(
-  options?: TestOptions,
-): Promise<{ game: TestGame; ada: TestClient; grace: TestClient }> {
-  const game = await start(".", options);
-  const [ada, grace] = [await join(game, "Ada"), await join(game, "Grace")];
-  for (const client of [ada, grace]) await walkOntoPad(game, client);
-  await reach(game, "arena", ada, grace);
-  await game.until(() => arenaOf(ada).phase === "active");
-  return { game, ada, grace };
-}
+import type { TestClient } from "playhall/testing";
+import { describe, expect, test } from "vitest";
+import { type Impact, matchSeconds } from "./arena/shared.ts";
+import {
+  arenaOf,
+  enterArena,
+  hunt,
+  join,
+  lobbyOf,
+  reach,
+  start,
+  startFight,
+  visitorOf,
+  walkOntoPad,
+} from "./test-support.ts";
 
 describe("the lobby", () => {
   test("pairs the two who have waited longest into a reserved arena, and leaves the third", async () => {
@@ -112,16 +74,7 @@ describe("a duel", () => {
     const impacts: Impact["kind"][] = [];
     arenaOf(grace).on("impact", ({ kind }) => impacts.push(kind));
 
-    // Ada goes round the hub until she is close, and fires all the way.
-    const [me, rival] = [ada, grace].map(({ playerId }) => place.state.fighters.get(playerId) ?? centre);
-    while (me && rival && place.phase === "active") {
-      const angle = bearing(me, rival);
-      const isClose = Math.abs(me.x - rival.x) < 120;
-      const heading = bearing(me, { x: rival.x, y: me.x * rival.x > 0 ? 0 : 300 });
-      place.send("steer", { x: isClose ? 0 : Math.cos(heading), y: isClose ? 0 : Math.sin(heading), angle });
-      place.send("fire");
-      await game.advance(0.1);
-    }
+    await hunt({ game, ada, grace }, () => place.phase !== "active");
     await reach(game, "lobby", ada, grace);
     await game.advance(0.1);
 
@@ -184,6 +137,23 @@ describe("a duel", () => {
     await reach(game, "lobby", ada);
     expect(visitorOf(ada)).toMatchObject({ crowned: true, result: { ending: "forfeit" } });
   });
+
+  test.each(["warm-up", "grace", "active"])(
+    "is forfeited in %s, and no bolt is left in the air",
+    async (phase) => {
+      const { game, ada, grace } = await enterArena();
+      const place = arenaOf(ada);
+      await game.until(() => place.phase === phase);
+      place.send("fire");
+      await game.advance(0.1);
+      // Nobody fires before the fight.
+      expect(place.state.bolts.size).toBe(phase === "active" ? 1 : 0);
+
+      await grace.place?.leave();
+      await game.until(() => place.phase === "results", 0.5);
+      expect([place.state.result?.ending, place.state.bolts.size]).toEqual(["forfeit", 0]);
+    },
+  );
 
   test("is called off if a rival does not arrive, and the latecomer is sent back too", async () => {
     const game = await start();
