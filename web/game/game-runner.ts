@@ -7,7 +7,8 @@ import type { PlaceHost, ScriptFailure } from "./place-host.ts";
 
 /** What the player should be shown, apart from the place itself. */
 export type Status =
-  | { readonly kind: "entering" | "playing" | "reconnecting" }
+  | { readonly kind: "entering" | "reconnecting" }
+  | { readonly kind: "playing"; readonly place: Place }
   | { readonly kind: "rejoining"; readonly end: End; readonly obstacle?: Failure }
   | { readonly kind: "ended"; readonly end: End }
   | { readonly kind: "refused"; readonly failure: Failure }
@@ -61,8 +62,8 @@ export class GameRunner {
 
   async #takeSeat(signal: AbortSignal): Promise<void> {
     // Signing in afresh each time also covers a fleet that came back with another database.
-    const client = await signIn(({ placeId }) =>
-      signal.aborted ? undefined : this.#places.prepare(placeId),
+    const client = await signIn((destination) =>
+      signal.aborted ? undefined : this.#places.prepare(destination),
     );
     if (signal.aborted) return client.close();
     signal.addEventListener("abort", () => void client.close());
@@ -70,6 +71,7 @@ export class GameRunner {
     const first = await client.play(this.#gameId);
     if (signal.aborted) return;
     const enteredAt = performance.now();
+    client.moving.on(() => this.#coverMove());
     client.moved.on((place) => this.#show(client, place));
     client.disconnected.on((end) => {
       if (signal.aborted) return;
@@ -83,22 +85,35 @@ export class GameRunner {
   #show(client: Client, place: Place): void {
     place.notices.on((notice) => this.notices.emit(notice));
     const followConnection = (): void => {
-      if (this.#status.kind === "broken") return;
-      this.#set({ kind: place.status === "connected" ? "playing" : "reconnecting" });
+      if (this.#status.kind !== "broken") this.#showConnection(place);
     };
     place.dropped.on(followConnection);
     place.returned.on(followConnection);
-    place.ended.on(({ reason }) => reason === "moved" && this.#coverMove());
+    place.updated.on(() => void this.#runAgain(client, place));
 
     // A server may send a player on in the very packet that admits them.
-    if (place.status === "ended") {
-      this.#coverMove();
-      return;
-    }
-    this.#set({ kind: "playing" });
-    followConnection();
+    if (place.status === "ended") this.#coverMove();
+    else if (this.#places.isPreparedFor(place)) this.#run(client, place);
+    // A deploy moved the server while the player was on the way to it.
+    else void this.#runAgain(client, place);
+  }
+
+  #run(client: Client, place: Place): void {
+    this.#showConnection(place);
     this.#places.start(client, place, this.#loading, (failure) => this.#set({ kind: "broken", failure }));
     this.#loading.hide();
+  }
+
+  /** Ends the script's visit but not the player's stay, and runs the script that now goes with the server. */
+  async #runAgain(client: Client, place: Place): Promise<void> {
+    const preparing = this.#places.prepare(place);
+    this.#loading.show("Updating…");
+    this.#set({ kind: "entering" });
+    if ((await preparing) && place.status !== "ended") this.#run(client, place);
+  }
+
+  #showConnection(place: Place): void {
+    this.#set(place.status === "connected" ? { kind: "playing", place } : { kind: "reconnecting" });
   }
 
   #coverMove(): void {

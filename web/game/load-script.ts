@@ -2,16 +2,29 @@ import type { ClientScript } from "playhall/client";
 import type { PlaceManifest } from "../../src/fleet/pages/manifest.ts";
 import { gameUrl } from "../common/urls.ts";
 
+/** One version of a place's client files. */
+export interface PlaceBuild {
+  readonly placeId: string;
+  readonly build: string;
+}
+
+/** What a `client.ts` exports. With no default export, being imported is all that it does. */
+export interface ClientModule {
+  readonly default?: ClientScript;
+}
+
 /**
- * Loads the current build of a place's `client.ts`, and applies its styles until `signal` aborts.
+ * Loads a place's `client.ts`, and applies its styles until `signal` aborts.
  * Resolves to undefined if the place has none.
  */
 export async function loadScript(
   gameId: string,
-  placeId: string,
+  { placeId, build }: PlaceBuild,
   signal: AbortSignal,
-): Promise<ClientScript | undefined> {
+): Promise<ClientModule | undefined> {
   const manifestUrl = gameUrl(gameId, `/places/${encodeURIComponent(placeId)}/manifest.json`);
+  // After a deploy a server may still run an old build, which the newest script would not understand.
+  manifestUrl.searchParams.set("build", build);
   const response = await fetch(manifestUrl, { signal });
   if (!response.ok)
     throw new Error(`Its list of files could not be fetched (HTTP status ${response.status}).`);
@@ -22,10 +35,10 @@ export async function loadScript(
     import(new URL(script, manifestUrl).href) as Promise<{ default?: unknown }>,
     ...styles.map((name) => applyStyles(new URL(name, manifestUrl), signal)),
   ]);
-  if (typeof module.default !== "function") {
-    throw new Error("client.ts must export default defineClient(contract, (stage) => { … }).");
+  if (module.default !== undefined && typeof module.default !== "function") {
+    throw new Error("The default export of client.ts must be defineClient(contract, (stage) => { … }).");
   }
-  return module.default as ClientScript;
+  return module as ClientModule;
 }
 
 function applyStyles(url: URL, signal: AbortSignal): Promise<void> {

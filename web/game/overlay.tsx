@@ -3,6 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { explain } from "./explanations.ts";
 import type { GameRunner } from "./game-runner.ts";
 import { MessageScreen } from "./message-screen.tsx";
+import { StandstillBanner } from "./standstill-banner.tsx";
 import { Toasts } from "./toasts.tsx";
 
 /** All that the page draws over a game. */
@@ -23,6 +24,7 @@ export function Overlay({ runner }: { runner: GameRunner }): VNode {
       )}
       <div class="ph-notices" aria-live="polite">
         {status.kind === "reconnecting" && <p class="ph-banner">Reconnecting…</p>}
+        {status.kind === "playing" && <StandstillBanner place={status.place} />}
         <Toasts notices={runner.notices} />
       </div>
     </>

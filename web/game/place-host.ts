@@ -1,6 +1,6 @@
-import type { Client, ClientScript, Place } from "playhall/client";
+import type { Client, Place } from "playhall/client";
 import { messageOf } from "../../src/core/errors.ts";
-import { loadScript } from "./load-script.ts";
+import { type ClientModule, loadScript, type PlaceBuild } from "./load-script.ts";
 import type { LoadingCover } from "./loading-cover.ts";
 import { showState } from "./state-view.tsx";
 
@@ -13,7 +13,8 @@ export interface ScriptFailure {
 
 interface Visit {
   readonly controller: AbortController;
-  script?: ClientScript;
+  build?: string;
+  module?: ClientModule;
   loadError?: unknown;
 }
 
@@ -29,17 +30,25 @@ export class PlaceHost {
   }
 
   /**
-   * Loads the script that `start` will run. It never rejects: a player whose script is broken still enters,
-   * and so hears of the reload that brings the fix.
+   * Ends the present visit, and loads the script that `start` will run. Resolves to false if something else
+   * has taken the page meanwhile. It never rejects: a player whose script is broken still enters, and so hears
+   * of the deploy that brings the fix.
    */
-  async prepare(placeId: string): Promise<void> {
+  async prepare(target: PlaceBuild): Promise<boolean> {
     this.clear();
     const visit = this.#visit;
+    const { signal } = visit.controller;
+    visit.build = target.build;
     try {
-      visit.script = (await loadScript(this.#gameId, placeId, visit.controller.signal)) ?? showState;
+      visit.module = (await loadScript(this.#gameId, target, signal)) ?? { default: showState };
     } catch (error) {
       visit.loadError = error;
     }
+    return !signal.aborted;
+  }
+
+  isPreparedFor({ build }: PlaceBuild): boolean {
+    return this.#visit.build === build;
   }
 
   /** Runs the prepared script at once, so that it misses no event. */
@@ -49,7 +58,7 @@ export class PlaceHost {
     cover: LoadingCover,
     onFailure: (failure: ScriptFailure) => void,
   ): void {
-    const { controller, script, loadError } = this.#visit;
+    const { controller, module, loadError } = this.#visit;
     const { signal } = controller;
     const fail = (during: ScriptFailure["during"], error: unknown): void => {
       if (signal.aborted) return;
@@ -57,10 +66,13 @@ export class PlaceHost {
       this.clear();
       onFailure({ during, placeId: place.placeId, message: messageOf(error) });
     };
-    if (!script) {
+    if (!module) {
       fail("load", loadError);
       return;
     }
+    const script = module.default;
+    // An empty stage would cover whatever such a script has put on the page by itself.
+    if (!script) return;
 
     const root = this.#layer.appendChild(document.createElement("div"));
     root.className = "ph-stage";
