@@ -3,12 +3,20 @@ import path from "node:path";
 import type { Page, WebSocketRoute } from "playwright-core";
 import { expect, test } from "vitest";
 import { tempFolder } from "../support/cli.ts";
-import { eventually, runPlayhall, screenshot, shows, useChromium } from "./support/fixtures.ts";
+import {
+  eventually,
+  holdRequests,
+  killFleet,
+  press,
+  runPlayhall,
+  screenshot,
+  shows,
+  useChromium,
+} from "./support/fixtures.ts";
 import { porchScript, relayGame } from "./support/relay-game.ts";
 
 const openBrowser = useChromium();
 
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const seat = (page: Page) => page.locator("output").textContent();
 const appliedStyle = (page: Page) =>
   page.evaluate("getComputedStyle(document.body).getPropertyValue('--place')");
@@ -34,11 +42,7 @@ test("the page keeps a player's seat, and says why when it ends", async () => {
 
   // A broken connection, with the way back held shut for a moment.
   const wayBack = page.waitForRequest("**/api/seat");
-  let reopen = (): void => {};
-  const reopened = new Promise<void>((resolve) => {
-    reopen = resolve;
-  });
-  await page.route("**/api/seat", (route) => reopened.then(() => route.continue()));
+  const reopen = await holdRequests(page, "**/api/seat");
   await sockets.at(-1)?.close();
   await wayBack;
   await shows(page, "Reconnecting…");
@@ -116,9 +120,15 @@ test("the page runs each place's script, and copes with those that are absent or
   expect(await page.locator(".ph-loading").count()).toBe(0);
   await screenshot(page, "script-error");
 
+  // A script with no default export simply runs, and nothing covers what it puts on the page.
+  await startOver();
+  await press(page, "plain");
+  await press(page, "Plain");
+  expect(await page.locator(".ph-screen, .ph-stage").count()).toBe(0);
+
   await startOver();
   await press(page, "typo");
-  await shows(page, "client.ts must export default");
+  await shows(page, "The default export of client.ts must be");
 
   await page.route("**/porch/client-*.js", (route) => route.abort(), { times: 1 });
   await press(page, "Leave");
@@ -150,4 +160,36 @@ test("the page comes back by itself after a reload under dev, and after a restar
   await shows(page, "Mended");
   expect(await seat(page)).not.toBe(formerSeat);
   expect(await page.evaluate("isSamePage")).toBe(true);
+});
+
+test("Leave in the middle of a move gives up the seat at its end", async () => {
+  const { url } = await runPlayhall("fleet", tempFolder(relayGame));
+  const { page } = await openBrowser();
+  await page.goto(`${url}/games/relay`);
+  await holdRequests(page, "**/gallery/manifest.json?*");
+  await press(page, "gallery");
+  await shows(page, "On your way");
+  const givenUp = page.waitForResponse("**/api/leave");
+  await press(page, "Leave");
+  await givenUp;
+
+  // With the seat still held, Play would lead to the gallery.
+  await press(page, "Play again");
+  expect(await seat(page)).toMatch(/after 2 joins$/);
+});
+
+test("after a SIGKILL the page presses Play again for a place that is not durable", async () => {
+  const args = ["fleet", tempFolder(relayGame), "--data", tempFolder()];
+  const fleet = await runPlayhall(...args);
+  const { page } = await openBrowser();
+  await page.goto(`${fleet.url}/games/relay`);
+  const firstSeat = await seat(page);
+
+  await killFleet(fleet);
+  await shows(page, "Reconnecting…");
+  await runPlayhall(...args, "--port", new URL(fleet.url).port);
+  // Well before the 30 s for which the client would go on trying to return to its old seat.
+  await page.locator("body[data-porch=aborted] output").waitFor({ timeout: 15_000 });
+  // The same player, as the first on a new server.
+  expect(await seat(page)).toBe(firstSeat);
 });

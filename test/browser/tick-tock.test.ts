@@ -1,45 +1,10 @@
-import type { Page, Route } from "playwright-core";
+import type { Route } from "playwright-core";
 import { expect, test } from "vitest";
-import { centre, distance } from "../../examples/tick-tock/common/geometry.ts";
-import {
-  eventually,
-  phone,
-  runPlayhall,
-  screenshot,
-  shows,
-  useChromium,
-  type Visitor,
-} from "./support/fixtures.ts";
-import { giveEyes, look, onPage, playUntil, tickTock } from "./support/tick-tock.ts";
+import { eventually, phone, runPlayhall, screenshot, shows, useChromium } from "./support/fixtures.ts";
+import { hunt, look, playUntil, pressPlay, tickTock, waitOnPad } from "./support/tick-tock.ts";
 
 const openBrowser = useChromium();
 const hostileName = "<img src=x onerror=alert(1)>";
-
-async function pressPlay(
-  { context, page }: Visitor,
-  url: string,
-  name: string,
-  picture?: string,
-): Promise<void> {
-  await giveEyes(context);
-  await page.goto(url);
-  await page.getByLabel("Your name").fill(name);
-  await eventually(() =>
-    page.evaluate("document.querySelector('.ph-card img')?.naturalWidth"),
-  ).toBeGreaterThan(0);
-  if (picture) await screenshot(page, picture);
-  await page.getByRole("link", { name: "Play Tick-Tock" }).click();
-  await shows(page, "in the lobby");
-}
-
-/** Keeps to the middle of the pad, however late a key is let go, until the lobby sends the player on. */
-function waitOnPad(page: Page): Promise<void> {
-  return playUntil(
-    page,
-    ({ placeId }) => placeId === "arena",
-    ({ me }, legs) => legs.head(me, centre, 60),
-  );
-}
 
 test("two players go from Play through a match and back to the lobby", { timeout: 120_000 }, async () => {
   const { url, output } = await runPlayhall("fleet", tickTock);
@@ -52,7 +17,7 @@ test("two players go from Play through a match and back to the lobby", { timeout
 
   // Grace is slow to load the arena. Ada waits behind its poster, for which it took the loading screen over.
   const slowRequest = new Promise<Route>((resolve) =>
-    grace.page.route("**/arena/manifest.json", resolve, { times: 1 }),
+    grace.page.route("**/arena/manifest.json?*", resolve, { times: 1 }),
   );
   const poster = ada.page.locator(".ph-loading.poster", { hasText: "Ada versus Grace" });
   const letGraceIn = async (): Promise<void> => {
@@ -78,21 +43,11 @@ test("two players go from Play through a match and back to the lobby", { timeout
     other: { name: "Ada" },
   });
 
-  // Ada hunts with the keyboard and the mouse. Grace comes to meet her, and holds her fire.
-  const isOver = ({ phase }: { phase: string | undefined }): boolean =>
-    phase !== "countdown" && phase !== "fight";
   let picture: Promise<void> | undefined;
-  await ada.page.mouse.move(...(await onPage(ada.page, centre)));
-  await ada.page.mouse.down();
-  await Promise.all([
-    playUntil(ada.page, isOver, async ({ me, other = me, bolts }, legs) => {
-      await legs.head(me, distance(me, other) > 170 ? { x: other.x, y: 90 } : me, 25);
-      await ada.page.mouse.move(...(await onPage(ada.page, other)));
-      if (bolts > 0 && me.score && other.health) picture ??= screenshot(ada.page, "match");
-    }),
-    playUntil(grace.page, isOver, ({ me }, legs) => legs.head(me, { x: 0, y: 100 }, 25)),
-  ]);
-  await ada.page.mouse.up();
+  await hunt(ada.page, grace.page, ({ phase, me, other, bolts }) => {
+    if (bolts > 0 && me.score && other?.health) picture ??= screenshot(ada.page, "match");
+    return phase !== "grace" && phase !== "active";
+  });
   await picture;
   await screenshot(ada.page, "result");
 
@@ -105,7 +60,9 @@ test("two players go from Play through a match and back to the lobby", { timeout
   expect(output()).not.toMatch(/error/i);
 });
 
-test("a second tab is a second player, a phone plays by touch, and a name full of HTML stays text", async () => {
+test("a second tab is a second player, a phone plays by touch, and a name full of HTML stays text", {
+  timeout: 120_000,
+}, async () => {
   const { url } = await runPlayhall("fleet", tickTock);
   const visitor = await openBrowser(phone);
   const { page, context } = visitor;
@@ -134,7 +91,7 @@ test("a second tab is a second player, a phone plays by touch, and a name full o
   ]);
   await touch("touchEnd");
 
-  await eventually(async () => (await look(page)).phase).toBe("fight");
+  await eventually(async () => (await look(page)).phase).toBe("active");
   await touch("touchStart", { x: 300, y: 620 });
   await eventually(async () => (await look(page)).me.spring).toBeLessThan(4);
   await screenshot(page, "phone-match");

@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFailed, onTestFinished } from "vitest";
 import { launchChromium } from "../../support/chromium.ts";
-import { startCli } from "../../support/cli.ts";
+import { type Cli, startCli } from "../../support/cli.ts";
 
 export const repository: string = fileURLToPath(new URL("../../../", import.meta.url));
 
@@ -47,7 +48,33 @@ export function useChromium(): (options?: BrowserContextOptions) => Promise<Visi
 export async function runPlayhall(...args: string[]): ReturnType<typeof startCli> {
   const cli = await startCli(args, { env: { PLAYHALL_WORKERS: "1" } });
   onTestFinished(async () => void (await cli.stop()));
+  onTestFailed(() => console.error(cli.output()));
   return cli;
+}
+
+/** SIGKILL for a fleet and its workers alike. It is frozen first, so that it cannot replace them. */
+export async function killFleet(fleet: Cli): Promise<void> {
+  fleet.process.kill("SIGSTOP");
+  try {
+    const children = execFileSync("pgrep", ["-P", String(fleet.process.pid)], { encoding: "utf8" });
+    for (const pid of children.trim().split("\n")) process.kill(Number(pid), "SIGKILL");
+  } finally {
+    await fleet.stop("SIGKILL");
+  }
+}
+
+/** Holds back the requests that match `pattern`, until the returned function is called. */
+export async function holdRequests(page: Page, pattern: string): Promise<() => void> {
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(pattern, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+export function press(page: Page, name: string): Promise<void> {
+  return page.getByRole("button", { name, exact: true }).click();
 }
 
 /** Waits until `text` is visible on the page. */

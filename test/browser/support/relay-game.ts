@@ -3,7 +3,7 @@ import type { Files } from "../../support/cli.ts";
 const game = `[game]
 id = "relay"
 title = "Relay <b>"
-places = ["porch", "gallery", "cellar", "crash", "typo", "attic"]`;
+places = ["porch", "gallery", "cellar", "crash", "typo", "plain", "attic"]`;
 
 const server = `
 import { defineContract, definePlace, t } from "playhall";
@@ -41,7 +41,7 @@ export default ({ client, place, root, signal }) => {
   const add = (tag, textContent, onclick) => root.append(Object.assign(document.createElement(tag), { textContent, onclick }));
   add("h1", "${greeting}, " + client.name);
   add("output", client.playerId + " after " + place.state.joins + " joins");
-  for (const name of ["gallery", "cellar", "crash", "typo", "attic"]) add("button", name, () => place.send("go", name));
+  for (const name of ["gallery", "cellar", "crash", "typo", "plain", "attic"]) add("button", name, () => place.send("go", name));
   add("button", "kick", () => place.send("kick", "<i>Out</i> you go"));
   add("button", "close", () => place.send("close"));
   signal.addEventListener("abort", () => (document.body.dataset.porch = "aborted"));
@@ -61,7 +61,10 @@ const clients: Record<string, string | undefined> = {
     await null;
     throw new Error("<u>Snapped</u> a spring");
   };`,
-  typo: "export const main = () => {};",
+  typo: "export default {};",
+  plain: `const button = Object.assign(document.createElement("button"), { textContent: "Plain" });
+    button.onclick = () => button.remove();
+    document.body.append(button);`,
 };
 
 /** A game with a place for each kind of client script. It lists an attic, which it lacks. */

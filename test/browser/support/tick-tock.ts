@@ -1,7 +1,7 @@
 import type { BrowserContext, Page } from "playwright-core";
-import type { Point } from "../../../examples/tick-tock/common/geometry.ts";
+import { centre, distance, type Point } from "../../../examples/tick-tock/common/geometry.ts";
 import { boardSize } from "../../../examples/tick-tock/screen/board.ts";
-import { repository } from "./fixtures.ts";
+import { eventually, repository, screenshot, shows, type Visitor } from "./fixtures.ts";
 
 export const tickTock: string = `${repository}examples/tick-tock`;
 
@@ -18,6 +18,7 @@ export interface Sight {
   readonly playerId: string;
   readonly placeId: string;
   readonly phase: string | undefined;
+  readonly countdown: number | undefined;
   readonly bolts: number;
   readonly me: SeenToy;
   readonly other: SeenToy | undefined;
@@ -39,18 +40,27 @@ export async function giveEyes(context: BrowserContext): Promise<void> {
 
 export async function look(page: Page): Promise<Sight> {
   const seen = await page.waitForFunction(
-    `globalThis.stage && JSON.stringify({ playerId: stage.client.playerId, placeId: stage.place.placeId, ...stage.place.state })`,
+    `globalThis.stage && JSON.stringify({ playerId: stage.client.playerId, placeId: stage.place.placeId, phase: stage.place.phase, countdown: stage.place.countdown, ...stage.place.state })`,
   );
   const {
     playerId,
     placeId,
     phase,
+    countdown,
     bolts = [],
     visitors,
     fighters,
   } = JSON.parse(String(await seen.jsonValue()));
   const { [playerId]: me, ...others } = visitors ?? fighters;
-  return { playerId, placeId, phase, bolts: bolts.length, me, other: Object.values<SeenToy>(others)[0] };
+  return {
+    playerId,
+    placeId,
+    phase,
+    countdown,
+    bolts: bolts.length,
+    me,
+    other: Object.values<SeenToy>(others)[0],
+  };
 }
 
 /** Holds the keys that lead to a point, and lets go of the others. */
@@ -95,4 +105,43 @@ export async function onPage(page: Page, { x, y }: Point): Promise<[x: number, y
   const box = await page.locator(".board").boundingBox();
   if (!box) throw new Error("The page has no board");
   return [box.x + (0.5 + x / boardSize) * box.width, box.y + (0.5 + y / boardSize) * box.height];
+}
+
+export async function pressPlay(
+  { context, page }: Visitor,
+  url: string,
+  name: string,
+  picture?: string,
+): Promise<void> {
+  await giveEyes(context);
+  await page.goto(url);
+  await page.getByLabel("Your name").fill(name);
+  await eventually(() =>
+    page.evaluate("document.querySelector('.ph-card img')?.naturalWidth"),
+  ).toBeGreaterThan(0);
+  if (picture) await screenshot(page, picture);
+  await page.getByRole("link", { name: "Play Tick-Tock" }).click();
+  await shows(page, "in the lobby");
+}
+
+/** Keeps to the middle of the pad, however late a key is let go, until the lobby sends the player on. */
+export function waitOnPad(page: Page): Promise<void> {
+  return playUntil(
+    page,
+    ({ placeId }) => placeId === "arena",
+    ({ me }, legs) => legs.head(me, centre, 60),
+  );
+}
+
+/** The hunter plays with the keyboard and the mouse. The prey comes to meet them, and holds their fire. */
+export async function hunt(hunter: Page, prey: Page, isDone: (sight: Sight) => boolean): Promise<void> {
+  await hunter.mouse.move(...(await onPage(hunter, centre)));
+  await hunter.mouse.down();
+  await Promise.all([
+    playUntil(hunter, isDone, async ({ me, other = me }, legs) => {
+      await legs.head(me, distance(me, other) > 170 ? { x: other.x, y: 90 } : me, 25);
+      await hunter.mouse.move(...(await onPage(hunter, other)));
+    }).then(() => hunter.mouse.up()),
+    playUntil(prey, isDone, ({ me }, legs) => legs.head(me, { x: 0, y: 100 }, 25)),
+  ]);
 }
