@@ -186,9 +186,9 @@ export class FixedType extends NumberType<number> {
   }
 
   toCell(value: unknown): number {
-    const isInside = typeof value === "number" && value > this.min && value < this.max;
+    if (typeof value === "number" && value >= this.min && value <= this.max && !this.exact) return value + 0;
     // The unary plus tells the optimizer that both results are numbers, so that neither is boxed.
-    return isInside && !this.exact ? value + 0 : +this.adjust(value);
+    return +this.adjust(value);
   }
 
   private adjust(value: unknown): number {

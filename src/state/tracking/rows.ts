@@ -15,13 +15,13 @@ import {
   writeRow,
   zeroCells,
 } from "./row.ts";
-import { noteLayout, type SealRow, sealerOf, writeNoted } from "./seal-row.ts";
+import { notedMask, noteLayout, type SealRow, sealerOf, writeNoted } from "./seal-row.ts";
 import { SlotSet } from "./slot-set.ts";
 import type { Walk } from "./walk.ts";
 
 // V8 folds a module's own constants into its loops, but loads imported ones every time.
 const { dirty: dirtyCell, placedAt: placedAtCell } = rowHeader;
-const { length: numbersPerNote, head: headOffset, tailLength: tailLengthOffset } = noteLayout;
+const { length: numbersPerNote, head: headOffset } = noteLayout;
 
 /** Set in `dirty` from a struct's arrival until the next commit, which sends it whole. */
 const justPlaced = 1 << maxPackedFields;
@@ -61,7 +61,8 @@ export class Rows implements RowHost {
   rowTouched(row: number): void {
     // `place` has made sure that the word exists.
     (this.touched.words[row >> 5] as number) |= 1 << row;
-    if (!this.table.isTouched) this.table.touch();
+    // One comparison, where `!` would test for every kind of falsy value.
+    if (this.table.isTouched === false) this.table.touch();
   }
 
   /** Takes over a struct's own row. */
@@ -127,7 +128,8 @@ export class Rows implements RowHost {
     return walk.isInStep ? this.copyNotes(walk, held?.words) : this.writeCatchUp(walk, held);
   }
 
-  private copyNotes({ out, chunks }: Walk, heldWords: readonly number[] | undefined): boolean {
+  private copyNotes(walk: Walk, heldWords: readonly number[] | undefined): boolean {
+    const { out } = walk;
     const { notes, busyWords, busyCount, movedWords } = this;
     // A `SeriesWriter` in all but name: this loop runs for every entity that every viewer sees.
     let previousRow = -1;
@@ -140,27 +142,30 @@ export class Rows implements RowHost {
       for (let rest = (movedWords[busy] as number) & held; rest !== 0; rest &= rest - 1) {
         const row = (index << 5) | (31 - Math.clz32(rest & -rest));
         const note = row * numbersPerNote;
-        const mask = notes[note] as number;
-        const head = notes[note + headOffset] as number;
-        const headWidth = 31 - Math.clz32(head);
         const gap = row - previousRow;
-        const isShort = mask === previousMask && notes[note + tailLengthOffset] === 0;
-        out.countAndBits(
-          gap,
-          order,
-          isShort ? ((head ^ (1 << headWidth)) << 1) | 1 : 0,
-          isShort ? headWidth + 1 : 0,
-        );
+        // The usual case: the same fields as the row before, and no tail.
+        if (notes[note] === previousMask) {
+          const head = notes[note + headOffset] as number;
+          const headWidth = 31 - Math.clz32(head);
+          out.countAndBits(gap, order, ((head ^ (1 << headWidth)) << 1) | 1, headWidth + 1);
+        } else {
+          out.count(gap, order);
+          previousMask = this.writeNote(walk, note, previousMask);
+        }
         order = nextGapOrder(order, gap);
         previousRow = row;
-        if (isShort) continue;
-        out.mask(mask, previousMask, this.packings.length);
-        writeNoted(out, chunks, notes, note);
-        previousMask = mask;
       }
     }
     out.count(0, order);
     return previousRow >= 0;
+  }
+
+  /** Writes a row's mask and changes, and gives the mask. */
+  private writeNote({ out, chunks }: Walk, note: number, previousMask: number): number {
+    const mask = notedMask(this.notes, note);
+    out.mask(mask, previousMask, this.packings.length);
+    writeNoted(out, chunks, this.notes, note);
+    return mask;
   }
 
   private writeCatchUp({ out, baseline }: Walk, held: SlotSet | undefined): boolean {

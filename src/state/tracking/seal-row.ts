@@ -2,7 +2,7 @@ import { type CodecKind, generate } from "../codec-kind.ts";
 import { cachedOn } from "../schema/cache.ts";
 import type { Layout } from "../schema/layout.ts";
 import type { BitWriter } from "../wire/bit-writer.ts";
-import { differenceBits, differenceWidth, maxBitsAtOnce } from "../wire/format.ts";
+import { differenceBits, differenceWidth, maxBitsAtOnce, maxPackedFields } from "../wire/format.ts";
 import type { Packing } from "../wire/packing.ts";
 import type { Commit } from "./node.ts";
 import { codeCell, stampOffset, valueCell } from "./row.ts";
@@ -12,11 +12,13 @@ import { codeCell, stampOffset, valueCell } from "./row.ts";
 //   mask | head | start of tail | length of tail
 //
 // The head is the first bits, held in the note itself with a 1 above them to mark their width. Most entities
-// need no more. The rest are the tail, in the commit's `chunks`.
+// need no more. The rest are the tail, in the commit's `chunks`. A bit above the mask says that there is one,
+// and otherwise the last two numbers are neither written nor read.
 
 export const noteLayout = { length: 4, head: 1, tailStart: 2, tailLength: 3 } as const;
 
 const { head: headAt, tailStart: tailStartAt, tailLength: tailLengthAt } = noteLayout;
+const hasTail = 1 << maxPackedFields;
 /** Leaves room to write the flag of a repeated mask along with the head. */
 const maxHeadBits = maxBitsAtOnce - 1;
 
@@ -56,9 +58,14 @@ function writeNote(
 ): number {
   notes[note] = mask;
   notes[note + headAt] = head;
-  notes[note + tailStartAt] = tailStart;
-  notes[note + tailLengthAt] = tailStart < 0 ? 0 : commit.chunks.length - tailStart;
+  if (tailStart >= 0) noteTail(notes, note, tailStart, commit.chunks);
   return mask;
+}
+
+function noteTail(notes: number[], note: number, tailStart: number, chunks: BitWriter): void {
+  (notes[note] as number) |= hasTail;
+  notes[note + tailStartAt] = tailStart;
+  notes[note + tailLengthAt] = chunks.length - tailStart;
 }
 
 function interpretSeal({ packings }: Layout): SealRow {
@@ -129,10 +136,15 @@ export function sealerOf(layout: Layout, codec: CodecKind): SealRow {
   );
 }
 
+export function notedMask(notes: readonly number[], note: number): number {
+  return (notes[note] as number) & ~hasTail;
+}
+
 /** Writes the changes that a note tells of, without their mask. */
 export function writeNoted(out: BitWriter, chunks: BitWriter, notes: readonly number[], note: number): void {
   const head = notes[note + headAt] as number;
   const width = 31 - Math.clz32(head);
   out.bits(head ^ (1 << width), width);
+  if ((notes[note] as number) < hasTail) return;
   out.copy(chunks, notes[note + tailStartAt] as number, notes[note + tailLengthAt] as number);
 }

@@ -24,7 +24,7 @@ import {
   zeroCells,
 } from "./row.ts";
 import type { Rows } from "./rows.ts";
-import { writeNoted } from "./seal-row.ts";
+import { notedMask, writeNoted } from "./seal-row.ts";
 import type { Walk } from "./walk.ts";
 
 const noHoldings: readonly Holding[] = [];
@@ -196,7 +196,7 @@ export class StructNode extends StateNode implements RowHost {
   private writePacked({ out, chunks, baseline, isInStep }: Walk): boolean {
     const { packings } = this.layout;
     const note = isInStep && this.changedAt > baseline ? this.note : undefined;
-    const mask = note?.[0] ?? maskSince(this.cells, 0, packings.length, baseline);
+    const mask = note ? notedMask(note, 0) : maskSince(this.cells, 0, packings.length, baseline);
     out.bits(mask, packings.length);
     if (note) writeNoted(out, chunks, note, 0);
     else writeReplacements(out, this.cells, 0, packings, mask);
