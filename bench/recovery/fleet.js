@@ -20,7 +20,10 @@ export async function startFleet(game, data, port = 0) {
     port: new URL(url).port,
     cpuSeconds: () => cpuSecondsOf(child.pid),
     deploy: () => promisify(execFile)(process.execPath, [main, "deploy", "--data", data]),
-    kill: () => child.kill("SIGKILL") && ended,
+    kill() {
+      child.kill("SIGKILL");
+      return ended;
+    },
   };
 }
 

@@ -22,7 +22,7 @@ export const contract = defineContract({
     gapMs: t.float64(),
     tickedAt: t.float64().private(),
   }),
-  messages: { steer: t.struct({ x: t.int8(), y: t.int8() }) },
+  messages: { steer: t.struct({ x: t.int8(), y: t.int8() }), spin: t.struct({}) },
   phases: ["play", "over"],
 });
 `;
@@ -49,6 +49,7 @@ export function writeMatch(folder, { isDurable }) {
     if (!server.restored) for (let npc = 0; npc < 20; npc++) state.npcs.set("npc-" + (10000 + npc), {});
     server.players.joined.on((player) => state.players.set(player.id, {}));
     server.handle("steer", (player, { x, y }) => Object.assign(state.players.get(player.id), { vx: x, vy: y }));
+    server.handle("spin", () => { for (;;); });
     server.ticked.on(() => {
       if (isFirstTick) state.gapMs = (server.now - state.tickedAt) * 1000;
       isFirstTick = false;

@@ -40,9 +40,13 @@ class Bench {
     return places;
   }
 
+  async clear() {
+    await Promise.all(this.#clients.splice(0).map((client) => client.close()));
+    await Promise.all(this.#fleets.splice(0).map((fleet) => fleet.kill()));
+  }
+
   async close() {
-    await Promise.all(this.#fleets.map((fleet) => fleet.kill()));
-    await Promise.all(this.#clients.map((client) => client.close()));
+    await this.clear();
     rmSync(this.folder, { recursive: true, force: true });
   }
 }
@@ -87,6 +91,25 @@ async function move(bench) {
   }
   gaps.sort((a, b) => a - b);
   return { samples: gaps, ours: gaps[Math.ceil(gaps.length * 0.99) - 1], target: 250, unit: "ms" };
+}
+
+async function endlessLoop(bench) {
+  const seconds = [];
+  for (let round = 0; round < rounds; round++) {
+    const fleet = await bench.fleet(writeMatch(bench.pathOf(`match-${round}`), { isDurable: true }));
+    const places = await bench.join(fleet.url, 50 * playersPerMatch);
+    await sleep(1000);
+    // Only those who share the culprit's worker drop, and they all do so before any of them is back.
+    const playing = new Set();
+    for (const place of places) place.dropped.on(() => playing.add(playingAgain(place)));
+    const startedAt = performance.now();
+    places[0].send("spin");
+    await places[0].returned.next();
+    await Promise.all(playing);
+    seconds.push((performance.now() - startedAt) / 1000);
+    await bench.clear();
+  }
+  return { samples: seconds, ours: median(seconds), target: 5, unit: "s" };
 }
 
 // Both fleets run at once under the same load, so that the machine's moods fall on both alike.
@@ -152,7 +175,13 @@ async function checkpointRate(bench) {
   return { samples: rates, ours: median(rates), target: 10_000, unit: "a second", isMoreBetter: true };
 }
 
-const workloads = { restart, move, "checkpoint-cpu": checkpointCpu, "checkpoint-rate": checkpointRate };
+const workloads = {
+  restart,
+  move,
+  "endless-loop": endlessLoop,
+  "checkpoint-cpu": checkpointCpu,
+  "checkpoint-rate": checkpointRate,
+};
 
 export const names = Object.keys(workloads);
 

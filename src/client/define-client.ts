@@ -14,10 +14,13 @@ export interface LoadingScreen {
 export interface Stage<C extends Contract = Contract> {
   readonly client: Client;
   readonly place: Place<C>;
-  /** An empty element that fills the page. It is removed when the player leaves this place. */
+  /** An empty element that fills the page. It is removed when `signal` aborts. */
   readonly root: HTMLElement;
   readonly loading: LoadingScreen;
-  /** Aborts when the player leaves this place. Pass it to `addEventListener`, and stop drawing on it. */
+  /**
+   * Aborts when the player leaves this place, or a deploy replaces this script. Then stop drawing and remove
+   * your handlers: after a deploy, `place` is still the same object.
+   */
   readonly signal: AbortSignal;
 }
 

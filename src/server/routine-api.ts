@@ -80,11 +80,11 @@ export interface Run<C extends Contract = Contract> {
   /** Waits for a signal to fire. With no `take` it gives true. */
   waitFor<Args extends unknown[], Taken = true>(
     signal: Signal<Args>,
-    options?: WaitForOptions<Args, Taken> & Untimed,
+    options?: WaitForOptions<NoInfer<Args>, Taken> & Untimed,
   ): Wait<NoInfer<Taken>>;
   waitFor<Args extends unknown[], Taken = true>(
     signal: Signal<Args>,
-    options: WaitForOptions<Args, Taken>,
+    options: WaitForOptions<NoInfer<Args>, Taken>,
   ): Wait<NoInfer<Taken> | undefined>;
   /** Waits for a client's message. Its handler, if it has one, runs too. */
   waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(

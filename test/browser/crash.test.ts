@@ -1,15 +1,7 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { tempFolder } from "../support/cli.ts";
-import {
-  eventually,
-  holdRequests,
-  killFleet,
-  runPlayhall,
-  screenshot,
-  shows,
-  useChromium,
-} from "./support/fixtures.ts";
+import { eventually, holdRequests, runPlayhall, screenshot, shows, useChromium } from "./support/fixtures.ts";
 import { hunt, look, playUntil, pressPlay, type Sight, tickTock, waitOnPad } from "./support/tick-tock.ts";
 
 const openBrowser = useChromium();
@@ -44,7 +36,7 @@ test("two pages resume their match unaided after a SIGKILL of the whole fleet", 
   await onBoth((page) => page.evaluate("void (globalThis.firstStage = stage)"));
 
   const letGraceBack = await holdRequests(grace, "**/api/seat");
-  await killFleet(first);
+  await first.stop("SIGKILL");
   await onBoth((page) => shows(page, "Reconnecting…"));
   const leftAtCrash = await secondsLeft(ada);
   await screenshot(ada, "crash-during");

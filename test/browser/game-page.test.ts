@@ -6,7 +6,6 @@ import { tempFolder } from "../support/cli.ts";
 import {
   eventually,
   holdRequests,
-  killFleet,
   press,
   runPlayhall,
   screenshot,
@@ -185,7 +184,7 @@ test("after a SIGKILL the page presses Play again for a place that is not durabl
   await page.goto(`${fleet.url}/games/relay`);
   const firstSeat = await seat(page);
 
-  await killFleet(fleet);
+  await fleet.stop("SIGKILL");
   await shows(page, "Reconnecting…");
   await runPlayhall(...args, "--port", new URL(fleet.url).port);
   // Well before the 30 s for which the client would go on trying to return to its old seat.

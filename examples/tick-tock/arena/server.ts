@@ -46,9 +46,9 @@ export default definePlace(arena, {
   phases: {
     *"warm-up"(run, { state: match, ticked }) {
       yield* run.step("reset", () => reset(match));
-      yield* run.waitFor(ticked, { where: (_dt) => match.fighters.size > 0 });
+      yield* run.waitFor(ticked, { where: () => match.fighters.size > 0 });
       const hasRival = yield* run.waitFor(ticked, {
-        where: (_dt) => match.fighters.size === 2,
+        where: () => match.fighters.size === 2,
         // With no billing nobody in particular is expected, so the wait has no end.
         timeout: match.billing.length > 0 ? noShowSeconds : undefined,
       });
@@ -73,7 +73,7 @@ export default definePlace(arena, {
       try {
         const { winner: ending } = yield* run.first({
           time: run.delay(matchSeconds, server.setCountdown),
-          knockouts: run.waitFor(server.ticked, { where: (_dt) => hasWinner(match) }),
+          knockouts: run.waitFor(server.ticked, { where: () => hasWinner(match) }),
         });
         yield* run.step("finish", () => finish(match, ending));
       } finally {

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFailed, onTestFinished } from "vitest";
@@ -50,17 +49,6 @@ export async function runPlayhall(...args: string[]): ReturnType<typeof startCli
   onTestFinished(async () => void (await cli.stop()));
   onTestFailed(() => console.error(cli.output()));
   return cli;
-}
-
-/** SIGKILL for a fleet and its workers alike. It is frozen first, so that it cannot replace them. */
-export async function killFleet(fleet: Cli): Promise<void> {
-  fleet.process.kill("SIGSTOP");
-  try {
-    const children = execFileSync("pgrep", ["-P", String(fleet.process.pid)], { encoding: "utf8" });
-    for (const pid of children.trim().split("\n")) process.kill(Number(pid), "SIGKILL");
-  } finally {
-    await fleet.stop("SIGKILL");
-  }
 }
 
 /** Holds back the requests that match `pattern`, until the returned function is called. */
