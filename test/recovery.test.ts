@@ -137,15 +137,19 @@ describe("deploy", () => {
 
   test.each([
     ["cannot load it", { version: 1 }, /newer than 1/],
+    ["loops in its first tick", { version: 2, onRestore: "server.ticked.on(spin);" }, /did not return/],
     ["crashes on it", { version: 2, onRestore: "process.exit(3);" }, /called process\.exit/],
   ])("leaves a match on the old build if the new one %s", async (_, next, reason) => {
     const fleet = await vigil("fleet", vigilFolder({ version: 2 }));
-    const { run } = await fleet.join();
+    const [{ run }, other] = [await fleet.join(), await fleet.join()];
     expect(await fleet.tool("deploy", vigilFolder({ ...next, build: "second" }))).toEqual({
       code: 2,
       output: expect.stringMatching(reason),
     });
-    expect(await run("where")).toMatchObject({ build: "first" });
+    expect([await run("where"), await other.run("where")]).toMatchObject([
+      { build: "first" },
+      { build: "first" },
+    ]);
   });
 
   test("happens on every save under dev", async () => {
@@ -197,4 +201,21 @@ test("saves can be listed, shown, exported, retried and deleted, with the fleet 
     code: 1,
     output: expect.stringContaining("There is no save"),
   });
+});
+
+test("under serve a save that is retried takes the place of the fresh server at the next start", async () => {
+  const serve = await vigil("serve", vigilFolder({ version: 2 }));
+  const { client, run } = await serve.join();
+  const { saveId } = await run("where");
+  await run("mark");
+  await serve.stop();
+
+  const mistaken = await serve.again(vigilFolder({ version: 1 }));
+  expect(await serve.tool("saves", "retry", saveId)).toEqual({
+    code: 0,
+    output: expect.stringContaining("at the next start"),
+  });
+  await mistaken.stop();
+
+  expect((await returningClient((await serve.again()).url, client.token)).state.mark).toBe("marked");
 });

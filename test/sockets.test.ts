@@ -146,3 +146,11 @@ test("an upgrade that is malformed, too eager or for no server gets an HTTP erro
   expect(await statusOf(`/${address}`, valid, "early bytes")).toBe("400");
   expect(await statusOf(`/${address}`, valid)).toBe("101");
 });
+
+test("a hello that follows the handshake at once is never lost in the hand-off", async () => {
+  const fleet = await running(["fleet", mazeFolder(), "--workers", "1"]);
+  for (let batch = 0; batch < 25; batch++) {
+    const sockets = await Promise.all(Array.from({ length: 8 }, () => bareSocket(fleet.url)));
+    expect(sockets.map(({ note }) => note.type)).toEqual(Array(8).fill("welcome"));
+  }
+});

@@ -28,9 +28,10 @@ export async function exportSave(saveId: string, flags: Flags): Promise<void> {
 
 export async function retry(saveId: string, flags: Flags): Promise<void> {
   const data = await existingFolder(flags);
-  const isRunning = await isInUse(data);
-  await (isRunning ? controlOf(data).retrySave(saveId) : change(data, (archive) => archive.release(saveId)));
-  console.log(isRunning ? `${saveId} is running again.` : `${saveId} will be tried when the fleet starts.`);
+  const hasFleet = await isInUse(data);
+  if (!hasFleet) await change(data, (archive) => archive.release(saveId));
+  const isRunning = hasFleet && (await controlOf(data).retrySave(saveId));
+  console.log(isRunning ? `${saveId} is running again.` : `${saveId} will be tried at the next start.`);
 }
 
 export async function deleteSave(saveId: string, flags: Flags): Promise<void> {

@@ -60,6 +60,7 @@ export const limits = {
   stragglerSeconds: 5,
   outageSeconds: 600,
   resumeTimeoutSeconds: 31_536_000,
+  probationSeconds: 10,
   crashesPerServer: 3,
   crashMemorySeconds: 3600,
   solitaryWorkers: 8,

@@ -26,6 +26,8 @@ export interface FleetOptions {
   readonly isSole: boolean;
   readonly workers: number;
   readonly maxServers: number;
+  /** For how long a deploy watches its first match on the new build. */
+  readonly trialSeconds: number;
   readonly publicAddress: string | undefined;
   readonly clock: Clock;
   readonly random: Random;
@@ -82,7 +84,10 @@ export class Fleet<W extends WorkerControl> implements FleetLink {
       await this.#catalog.recovery.drain(
         servers.filter((server) => !server.isDurable).map(({ spec }) => spec.saveId),
       );
-      return rollOut({ servers, target, restartsOthers, clock: this.#options.clock });
+      const report = await rollOut({ ...this.#options, servers, target, restartsOthers });
+      this.#requireLatest();
+      await this.#catalog.recovery.drain(report.stayed.map(({ saveId }) => saveId));
+      return report;
     });
   }
 
@@ -231,7 +236,9 @@ export class Fleet<W extends WorkerControl> implements FleetLink {
     return {
       ...catalog,
       serverClosing: (serverId) => {
-        this.#byCopyId.get(serverId)?.closing.resolve();
+        const server = this.#byCopyId.get(serverId);
+        if (server) server.isClosing = true;
+        server?.closing.resolve();
         return catalog.serverClosing(serverId);
       },
       serverClosed: (serverId, quarantineReason) => {

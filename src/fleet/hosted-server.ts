@@ -1,6 +1,7 @@
 import { type Clock, sleep } from "../core/clock.ts";
 import { type Deferred, defer } from "../core/deferred.ts";
 import { hasCode, messageOf, PlayhallError } from "../core/errors.ts";
+import { limits } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
 import type { Random } from "../core/random.ts";
 import { newServerId, type RecoveryApi, type ServerSpec } from "../protocol/fleet-api.ts";
@@ -30,6 +31,12 @@ export interface Hosting<W extends WorkerControl> {
   onGone(server: HostedServer<W>): void;
 }
 
+/** A deployment that is kept running for a server. */
+interface Residence<W extends WorkerControl> {
+  readonly deployment: Deployment<W>;
+  release(): void;
+}
+
 const retrySeconds = 1;
 
 /** A server as its fleet keeps it: one copy after another, through crashes and deploys. */
@@ -38,6 +45,7 @@ export class HostedServer<W extends WorkerControl> {
   readonly closing: Deferred<void> = defer();
   readonly gone: Deferred<void> = defer();
   isDurable = false;
+  isClosing = false;
   /** Why the latest build could not take it, if it could not. */
   leftBehindBecause: string | undefined;
 
@@ -48,7 +56,11 @@ export class HostedServer<W extends WorkerControl> {
   #isGone = false;
   #copy: Copy<W> | undefined;
   /** The last deployment that ran it. It is kept up, as the one to fall back on. */
-  #home: { readonly deployment: Deployment<W>; release(): void } | undefined;
+  #home: Residence<W> | undefined;
+  /** The one before that, for a short while after a move. */
+  #formerHome: Residence<W> | undefined;
+  /** A build that it crashed on during or just after a move. It is not tried there again. */
+  #crashedOn: Deployment<W> | undefined;
   #crashedWhileStarting: string | undefined;
 
   constructor(spec: ServerSpec, hosting: Hosting<W>) {
@@ -64,6 +76,10 @@ export class HostedServer<W extends WorkerControl> {
   /** The copy that is running or starting. */
   get copy(): Copy<W> | undefined {
     return this.#copy;
+  }
+
+  get crashedOn(): Deployment<W> | undefined {
+    return this.#crashedOn;
   }
 
   get isBetweenCopies(): boolean {
@@ -123,6 +139,7 @@ export class HostedServer<W extends WorkerControl> {
       now: this.#hosting.clock.now(),
     });
     this.#dropCopy();
+    if (isToBlame && !wasStarting) this.#goBack(loss.cause);
     if (wasStarting) this.#crashedWhileStarting = isToBlame ? loss.cause : undefined;
     else if (this.isDurable) this.resume(this.#crashes.company, saved);
     else void this.#forget();
@@ -134,6 +151,7 @@ export class HostedServer<W extends WorkerControl> {
     this.#isGone = true;
     this.#dropCopy();
     this.#home?.release();
+    this.#formerHome?.release();
     this.#hosting.onGone(this);
     this.closing.resolve();
     this.gone.resolve();
@@ -160,6 +178,7 @@ export class HostedServer<W extends WorkerControl> {
     const { recovery, clock, log } = this.#hosting;
     for (let company = firstCompany; ; company = this.#crashes.company) {
       const deployments = new Set([this.#hosting.latest(), this.#home?.deployment ?? []].flat());
+      if (this.#crashedOn) deployments.delete(this.#crashedOn);
       try {
         const outcome = this.#crashes.verdict ?? (await this.#restoreOnAny(deployments, company, isMove));
         if (typeof outcome === "object") return outcome;
@@ -186,7 +205,7 @@ export class HostedServer<W extends WorkerControl> {
   ): Promise<Copy<W> | string | undefined> {
     const { recovery, random } = this.#hosting;
     const { saveId, gameId, placeId } = this.spec;
-    let reason: string | undefined;
+    let reason = this.#crashedOn === this.#hosting.latest() ? this.leftBehindBecause : undefined;
     for (const deployment of deployments) {
       const hasFallback = deployment !== [...deployments].at(-1);
       const release = deployment.hold();
@@ -205,7 +224,9 @@ export class HostedServer<W extends WorkerControl> {
       } catch (error) {
         const crash = hasFallback ? this.#crashedWhileStarting : undefined;
         if (crash === undefined && !hasCode(error, "unloadable")) throw error;
-        reason ??= crash ?? messageOf(error);
+        if (crash !== undefined) this.#crashedOn = deployment;
+        reason ??= crash === undefined ? messageOf(error) : crashOnNewBuild(crash);
+        this.leftBehindBecause = reason;
       } finally {
         release();
       }
@@ -241,7 +262,29 @@ export class HostedServer<W extends WorkerControl> {
   #settleIn(deployment: Deployment<W>): void {
     const former = this.#home;
     this.#home = { deployment, release: deployment.hold() };
-    former?.release();
+    if (!former || former.deployment === deployment) {
+      former?.release();
+      return;
+    }
+    this.#formerHome?.release();
+    const release = (): void => {
+      cancel();
+      this.#formerHome = undefined;
+      former.release();
+    };
+    const cancel = this.#hosting.clock.after(limits.probationSeconds, release);
+    this.#formerHome = { deployment: former.deployment, release };
+  }
+
+  /** A build that loads a match and then crashes on it must not cost that match. */
+  #goBack(cause: string): void {
+    const [home, former] = [this.#home, this.#formerHome];
+    if (!home || !former) return;
+    this.#crashedOn = home.deployment;
+    this.leftBehindBecause = crashOnNewBuild(cause);
+    this.#home = { deployment: former.deployment, release: former.deployment.hold() };
+    former.release();
+    home.release();
   }
 
   #dropCopy(): void {
@@ -259,4 +302,8 @@ export class HostedServer<W extends WorkerControl> {
       log.warn({ save: this.spec.saveId, error: messageOf(error) }, "A report to the catalog failed");
     });
   }
+}
+
+function crashOnNewBuild(cause: string): string {
+  return `It crashed its worker on the new build: ${cause}`;
 }

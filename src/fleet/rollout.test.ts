@@ -88,10 +88,10 @@ test("a server that the new build cannot load plays on with the old one, and tak
 test("a server that cannot be saved is not moved", async () => {
   const { game, ada } = await startMatch(build("old"));
   const drops = collect(ada.place.dropped);
-  game.disk.isFailing = true;
   await game.advance(2);
+  game.disk.isFailing = true;
   expect((await game.deploy(arenaGame(build("new")))).stayed).toMatchObject([
-    { reason: "Its checkpoints are failing" },
+    { reason: "The server could not be saved: The disk is failing" },
   ]);
   expect([await game.until(ada.place.ask("poke")), drops]).toEqual(["old", []]);
   game.disk.isFailing = false;
@@ -134,4 +134,12 @@ test("Play, a teleport out and a close that come during a move all take effect",
   await game.deploy(arenaGame(build("newer")));
   await game.advance(6);
   expect([game.servers("arena"), await game.saves(), ends.length, game.errors]).toEqual([[], [], 1, []]);
+});
+
+test("a match that is closing is left to finish, and is not reported as left behind", async () => {
+  const { game, server } = await startMatch(
+    build("old", { setup: (server) => server.onClose(() => sleep(game.clock, 5)) }),
+  );
+  void server().close();
+  expect(await game.deploy(arenaGame(build("new")))).toEqual({ moved: 0, others: 0, stayed: [] });
 });

@@ -1,4 +1,4 @@
-import { type Clock, withDeadline } from "../core/clock.ts";
+import { type Clock, sleep, withDeadline } from "../core/clock.ts";
 import type { Deployment } from "./deployment.ts";
 import type { HostedServer } from "./hosted-server.ts";
 import type { WorkerControl } from "./worker/worker.ts";
@@ -17,6 +17,8 @@ export interface Rollout<W extends WorkerControl> {
   readonly target: Deployment<W>;
   /** Whether to close servers that are not durable, rather than let them finish. */
   readonly restartsOthers: boolean;
+  /** For how long the first match must play on the new build before the others follow it. */
+  readonly trialSeconds: number;
   readonly clock: Clock;
 }
 
@@ -26,33 +28,61 @@ const slowMoveSeconds = 0.15;
 
 /** Brings the servers of earlier builds over to `target`. */
 export async function rollOut<W extends WorkerControl>(rollout: Rollout<W>): Promise<DeployReport> {
-  const report: DeployReport = { moved: 0, others: 0, stayed: [] };
+  const { servers, target, clock } = rollout;
   const transfers: Promise<void>[] = [];
-  for (const server of rollout.servers) {
-    // It fails only if the server closes first, or the fleet stops.
-    const transferring = transfer(server, rollout, report).catch(() => {});
-    transfers.push(transferring);
-    if (server.isDurable) await withDeadline(rollout.clock, slowMoveSeconds, transferring, () => {});
+  let hasPassedTrial = false;
+  let hasCrashed = false;
+  for (const server of servers) {
+    if (hasCrashed && server.isDurable) server.leftBehindBecause = "Another server crashed on the new build";
+    else transfers.push(transfer(server, rollout));
+    if (!server.isDurable || hasCrashed) continue;
+
+    if (hasPassedTrial)
+      await withDeadline(clock, slowMoveSeconds, transfers.at(-1) as Promise<void>, () => {});
+    else hasPassedTrial = await standsTrial(server, transfers.at(-1), rollout);
+    hasCrashed = server.crashedOn === target;
   }
   await Promise.all(transfers);
-  return report;
+  return reportOn(rollout);
 }
 
 async function transfer<W extends WorkerControl>(
   server: HostedServer<W>,
   { target, restartsOthers }: Rollout<W>,
-  report: DeployReport,
 ): Promise<void> {
-  const before = await server.ready;
-  if (!server.isDurable) {
-    report.others++;
-    if (restartsOthers) before.worker.dismiss(before.id).catch(() => {});
-    return;
+  try {
+    const before = await server.ready;
+    if (!server.isDurable && restartsOthers) before.worker.dismiss(before.id).catch(() => {});
+    if (!server.isDurable || server.isClosing || before.deployment === target) return;
+    server.move();
+    await server.reach(({ worker, id }) => worker.attended(id));
+  } catch {
+    // It has closed or been quarantined, or the fleet is stopping. The report goes by where it ends up.
   }
-  if (before.deployment !== target) server.move();
-  const { id, worker, deployment } = await server.ready;
-  const { saveId, placeId } = server.spec;
-  if (deployment === target) report.moved++;
-  else report.stayed.push({ saveId, placeId, reason: server.leftBehindBecause ?? "It was being restored" });
-  await worker.attended(id);
+}
+
+async function standsTrial<W extends WorkerControl>(
+  server: HostedServer<W>,
+  transferred: Promise<void> | undefined,
+  { target, trialSeconds, clock }: Rollout<W>,
+): Promise<boolean> {
+  await transferred;
+  if (server.copy?.deployment !== target) return false;
+  if (trialSeconds > 0) await sleep(clock, trialSeconds);
+  // A worker that is stuck by now answers by dying.
+  await server.reach(({ worker, id }) => worker.attended(id)).catch(() => {});
+  return server.copy?.deployment === target;
+}
+
+async function reportOn<W extends WorkerControl>({ servers, target }: Rollout<W>): Promise<DeployReport> {
+  const report: DeployReport = { moved: 0, others: 0, stayed: [] };
+  for (const server of servers) {
+    const copy = await server.ready.catch(() => undefined);
+    const { saveId, placeId } = server.spec;
+    if (!server.isDurable) report.others++;
+    else if (copy?.deployment === target) report.moved++;
+    else if (copy && !server.isClosing)
+      report.stayed.push({ saveId, placeId, reason: server.leftBehindBecause ?? "" });
+  }
+  return report;
 }

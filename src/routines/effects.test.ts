@@ -137,3 +137,40 @@ test("a routine with a pending effect is not dropped, whatever the place says", 
     { reason: expect.stringContaining('its effect "pay" has not finished') },
   ]);
 });
+
+test("every effect and step of a finally runs, with none of the effects waited for", async () => {
+  const paid = [];
+  const { game, server, log } = await startMatch({
+    phases: {
+      *grace(run, server) {
+        try {
+          yield* run.untilCancelled();
+        } finally {
+          for (const name of ["first", "second"]) yield* run.effect("pay", name, (input) => paid.push(input));
+          yield* note(run, server, `after ${paid.length}`);
+        }
+      },
+    },
+  });
+  server().setPhase("results");
+  await game.advance(1);
+  expect([paid, log()]).toEqual([["first", "second"], ["after 0"]]);
+});
+
+test.each(["restart", "deploy"])(
+  "an effect that ends at any moment of a %s does not strand its routine",
+  async (how) => {
+    for (let seconds = 0.9; seconds < 2.2; seconds += 0.05) {
+      const options = {
+        ...paying((lap) => lap === 0 && sleep(game.clock, seconds)),
+        setup: (server) => server.onClose(() => {}),
+      };
+      const { game, server } = await startMatch(options);
+      await game.advance(1.1);
+      game.disk.latency = 0.2;
+      await (how === "restart" ? game.restart() : game.deploy(arenaGame(options)));
+      await game.advance(10);
+      expect([server().phase, game.errors], `an effect of ${seconds} s`).toEqual(["active", []]);
+    }
+  },
+);

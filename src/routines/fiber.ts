@@ -15,6 +15,7 @@ export type Ending =
 export interface FiberOwner {
   /** Runs a stretch of the routine's code. */
   enter<T>(stretch: () => T): T;
+  report(thrown: unknown): void;
   suspended(): void;
   ended(ending: Ending): void;
 }
@@ -57,7 +58,10 @@ export class Fiber {
   replay(generator: Steps<unknown>, hadEnded: boolean): void {
     this.#generator = generator;
     const ending = this.#advance();
-    if (ending?.how === "threw" && !hadEnded) this.journal.diverge(`it threw "${messageOf(ending.thrown)}"`);
+    if (ending?.how === "threw" && !hadEnded) {
+      this.#owner.report(ending.thrown);
+      this.journal.diverge(`it threw "${messageOf(ending.thrown)}"`);
+    }
     this.journal.finishReplay();
     if ((ending !== undefined) !== hadEnded) throw this.journal.diverge("it stopped somewhere else");
     this.#hasEnded = hadEnded;
@@ -85,6 +89,11 @@ export class Fiber {
     const outcome = entry.outcome as Outcome;
     entry.deadlines = undefined;
     return outcome.isCancelled ? yield* this.throwCancellation() : deliver(outcome);
+  }
+
+  /** Whether a routine that is cleaning up may pass one more effect without waiting for it. */
+  skipsEffect(): boolean {
+    return this.isUnwinding && ++this.#cancellationsThrown <= limits.swallowedCancellations;
   }
 
   *throwCancellation(): Steps<never> {

@@ -163,7 +163,7 @@ export class Run {
   *#step(entry: Entry, work: () => unknown): Steps<unknown> {
     if (!entry.outcome) {
       this.#isInStep = true;
-      entry.outcome = attempt(() => refusePromise(work()), "The step's result");
+      entry.outcome = attempt(() => refuseWaiting(work()), "The step's result");
       this.#isInStep = false;
     }
     return deliver(entry.outcome);
@@ -202,6 +202,7 @@ export class Run {
         },
       });
     }
+    if (fiber.skipsEffect()) entry.outcome ??= {};
     return fiber.wait(entry, (end) => {
       endWait = end;
       return () => {};
@@ -249,6 +250,7 @@ export class Run {
 
   *#inFrame(entry: Entry, steps: Steps<unknown>): Steps<unknown> {
     const { journal } = this.#context.fiber;
+    if (!steps?.[Symbol.iterator]) throw misuse("run.loop needs a generator, as in function* (lap) {}");
     journal.enter(entry);
     try {
       return yield* steps;
@@ -273,7 +275,10 @@ function requireFunction(value: unknown, call: string): asserts value is (...arg
   }
 }
 
-function refusePromise(result: unknown): unknown {
+function refuseWaiting(result: unknown): unknown {
+  if (Object.prototype.toString.call(result) === "[object Generator]") {
+    throw misuse('A step cannot wait. Run a generator with "yield*" instead of run.step.');
+  }
   if (!(result instanceof Promise)) return result;
   throw misuse(
     "A step cannot wait for a promise. Use run.effect, or put braces around a call that need not be awaited.",

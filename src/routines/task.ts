@@ -122,6 +122,7 @@ export class Task {
       host.log.warn({ routine: name }, "A routine's journal is growing long; put what repeats in run.loop");
     const fiber = new Fiber(new Journal(saved, { isKept: host.isDurable, onLong }), {
       enter: (stretch) => context.enter(run, stretch),
+      report: (thrown) => host.report(`The replay of the routine "${name}"`, thrown),
       suspended: () => context.suspended(this),
       ended: (ending) => this.#ended(ending),
     });

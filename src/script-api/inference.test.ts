@@ -46,6 +46,9 @@ const place = definePlace(arena, {
       expectTypeOf(yield* run.waitFor(left, { take: (player) => player.id, timeout: 1 })).toEqualTypeOf<
         string | undefined
       >();
+      expectTypeOf(
+        yield* run.waitFor(server.ticked, { where: () => server.state.pvp }),
+      ).toEqualTypeOf<true>();
       const outcome = yield* run.first({ timeUp: run.delay(1), bought: run.waitFor("buy") });
       if (outcome.winner === "bought") expectTypeOf(outcome.value.data.item).toEqualTypeOf<string>();
       // @ts-expect-error: there is no such phase.

@@ -30,4 +30,12 @@ export type { Storable } from "../core/storable.ts";
 export type { ComponentFace, RemoteComponent } from "../protocol/component.ts";
 export { type Contract, defineContract } from "../protocol/contract.ts";
 export { type Component, type ComponentContext, defineComponent } from "../server/define-component.ts";
-export { type FieldType, type Infer, type Mirrored, type Plain, type StructType, t } from "../state/index.ts";
+export {
+  type FieldType,
+  type Infer,
+  type Mirrored,
+  type Plain,
+  type PlainCopy,
+  type StructType,
+  t,
+} from "../state/index.ts";

@@ -109,8 +109,6 @@ export class ServerParts {
       byPromiseOnly: context.fleet !== undefined,
       seatEnded: whole.seatEnded,
       message: (seat, message, connection) => {
-        // The handler may change what only `serialize` sees.
-        if (definition.durable?.serialize) wake();
         this.messages.dispatch(seat.player, message, connection, () => {
           if (message.id !== undefined) this.broadcast.flushEarly(connection);
         });

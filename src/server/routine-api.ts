@@ -38,7 +38,7 @@ export type RoutineFor<C extends Contract, Args extends unknown[], Result = unkn
 
 export interface WaitForOptions<Args extends unknown[], Taken> {
   /** Firings for which this is false are passed over. */
-  readonly where?: (...args: Args) => unknown;
+  readonly where?: NoInfer<(...args: Args) => unknown>;
   /** Picks the storable value that the wait gives. It runs once, and never in a replay. */
   readonly take?: (...args: Args) => Taken;
   /** Seconds after which the wait gives undefined. */
@@ -80,11 +80,11 @@ export interface Run<C extends Contract = Contract> {
   /** Waits for a signal to fire. With no `take` it gives true. */
   waitFor<Args extends unknown[], Taken = true>(
     signal: Signal<Args>,
-    options?: WaitForOptions<NoInfer<Args>, Taken> & Untimed,
+    options?: WaitForOptions<Args, Taken> & Untimed,
   ): Wait<NoInfer<Taken>>;
   waitFor<Args extends unknown[], Taken = true>(
     signal: Signal<Args>,
-    options: WaitForOptions<NoInfer<Args>, Taken>,
+    options: WaitForOptions<Args, Taken>,
   ): Wait<NoInfer<Taken> | undefined>;
   /** Waits for a client's message. Its handler, if it has one, runs too. */
   waitFor<Name extends MessageName<C>, Taken = MessageTaken<C, Name>>(

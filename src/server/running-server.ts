@@ -124,11 +124,14 @@ export class RunningServer implements Tickable {
   tick(number: number): boolean {
     const { progress, broadcast, uptime, runner } = this.#parts;
     const due = Math.min(uptime.takeDue(number), limits.catchUpTicks);
-    if (progress.needsTicks) this.#checkpoints?.touch();
+    // Nothing tells of a change to what only `serialize` sees.
+    const isRestless = this.#blueprint.definition.durable?.serialize !== undefined;
+    if (progress.needsTicks || isRestless) this.#checkpoints?.touch();
     runner.enter(() => progress.tick(due));
     const isUpToDate = broadcast.flush();
     const isSaveDue = this.#checkpoints?.afterTick() ?? false;
-    const staysAwake = progress.needsTicks || !isUpToDate || isSaveDue || broadcast.tracker.changed;
+    const staysAwake =
+      progress.needsTicks || isRestless || !isUpToDate || isSaveDue || broadcast.tracker.changed;
     uptime.setAwake(staysAwake);
     return staysAwake;
   }
@@ -150,7 +153,9 @@ export class RunningServer implements Tickable {
   /** Suspends it for another worker to restore. Rejects with `server-closed` or `save-failed`, and then nothing has changed. */
   async move(): Promise<void> {
     this.#requireOpen();
-    if (this.#checkpoints?.isFailing) throw new PlayhallError("save-failed", "Its checkpoints are failing");
+    // A failing disk is found out while the match can still simply play on.
+    await this.#checkpoints?.save();
+    this.#requireOpen();
     await this.#suspend("moving");
   }
 

@@ -64,12 +64,13 @@ export class Stopping {
     if (!this.#parts.closeHandlers.isEmpty) this.#checkpoints?.request();
     await this.#runCloseHandlers({ reason, willResume: true });
 
-    progress.phases.scheduler.haltRoutines();
-    if (this.#checkpoints && (reason === "moving" || reason === "fleet-stopping"))
-      await this.#saveLast(this.#checkpoints);
-    this.#checkpoints?.stop();
-    broadcast.suspend();
+    // All in one go: the save, and what clients are told, are of the very moment at which the script stops.
+    const saving = reason === "moving" || reason === "fleet-stopping" ? this.#checkpoints : undefined;
+    saving?.seal();
     this.#halt();
+    broadcast.suspend();
+    if (saving) await this.#saveLast(saving);
+    this.#checkpoints?.stop();
   }
 
   async #saveLast(checkpoints: Checkpoints): Promise<void> {

@@ -46,7 +46,13 @@ export async function launchMemoryFleet(
   const { db, disk, isSole, emptyTimeout, resumeTimeout, random, log } = options;
   const life = new MortalProcess(options.clock);
   const { clock } = life;
-  const fleet = new Fleet<Worker>({ ...options, clock, workers: 2, publicAddress: undefined });
+  const fleet = new Fleet<Worker>({
+    ...options,
+    clock,
+    workers: 2,
+    trialSeconds: 0,
+    publicAddress: undefined,
+  });
   const catalog = await openCatalog({ db, fleet, clock, random, log });
   const servers = new Map<string, Server>();
   const rules = isSole ? undefined : { emptyTimeout, ticketKey: catalog.ticketKey };

@@ -40,6 +40,8 @@ export class Recovery implements RecoveryApi {
       .selectAll("servers")
       .where("status", "!=", "quarantined")
       .groupBy("servers.save_id")
+      // One that has just left quarantine is "closing". It goes first, as `serve` takes only one.
+      .orderBy("status")
       .orderBy(({ fn }) => fn.max("saved_at"), "desc")
       .execute();
     return rows.map(specOf);

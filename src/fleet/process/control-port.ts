@@ -15,7 +15,7 @@ import type { DeployReport } from "../rollout.ts";
 export interface Control {
   /** With no folders, those that the fleet already runs. */
   deploy(folders: readonly string[]): Promise<DeployReport>;
-  retrySave(saveId: string): Promise<void>;
+  retrySave(saveId: string): Promise<boolean>;
   deleteSave(saveId: string): Promise<void>;
 }
 

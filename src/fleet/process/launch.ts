@@ -32,8 +32,8 @@ export interface LaunchedFleet {
   readonly url: string;
   /** If workers cannot start on these games, the old ones go on. */
   deploy(games: readonly BuiltGame[]): Promise<DeployReport>;
-  /** Rejects with `unloadable` if the save is quarantined again. */
-  retrySave(saveId: string): Promise<void>;
+  /** Resolves to whether it is running: under `serve` it waits for the next start. Rejects with `unloadable`. */
+  retrySave(saveId: string): Promise<boolean>;
   deleteSave(saveId: string): Promise<void>;
   stop(): Promise<void>;
 }
@@ -51,6 +51,7 @@ export async function launchFleet({
   const fleet = new Fleet<WorkerProcess>({
     ...settings,
     workers: isSole ? 1 : settings.workers,
+    trialSeconds: 0.5,
     isSole,
     clock,
     random,
@@ -100,12 +101,15 @@ export async function launchFleet({
       stop,
       deploy: (next) => fleet.deploy(buildOf(next), { restartsOthers }),
       async retrySave(saveId) {
-        await fleet.resume(await archive.release(saveId)).catch(async (error) => {
+        const spec = await archive.release(saveId);
+        if (isSole) return false;
+        await fleet.resume(spec).catch(async (error) => {
           const [save] = await archive.list(saveId);
           throw save?.reason === undefined
             ? error
             : new PlayhallError("unloadable", `It was quarantined again: ${save.reason}`);
         });
+        return true;
       },
       async deleteSave(saveId) {
         if (fleet.isRunning(saveId)) {

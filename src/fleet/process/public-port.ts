@@ -25,6 +25,7 @@ export async function openPublicPort(
   const server = createServer(getRequestListener((request) => opened.promise.then(() => app.fetch(request))));
   server.on("upgrade", ({ url = "", method, headers }: IncomingMessage, socket: Socket, head: Buffer) => {
     socket.on("error", () => socket.destroy());
+    stopReading(socket);
     const route = fleet.route(url);
     // Bytes that this process has already read would not reach the worker.
     if (head.length > 0) refuseUpgrade(socket, 400);
@@ -44,6 +45,12 @@ export async function openPublicPort(
       server.closeAllConnections();
     },
   };
+}
+
+// This process keeps its copy of a socket until the worker has acknowledged it, and throws away whatever it
+// reads meanwhile, which may be the client's hello. `pause()` does not stop the handle from reading.
+function stopReading(socket: Socket): void {
+  (socket as { _handle?: { readStop(): void } })._handle?.readStop();
 }
 
 function explainListenError(error: NodeJS.ErrnoException, host: string, port: number): PlayhallError {

@@ -44,11 +44,11 @@ test("a phase change is saved at once, and closing deletes the save", async () =
 
 test("what only serialize sees is saved too", async () => {
   let pokes = 0;
-  const setup = (server) => server.handle("poke", () => pokes++);
+  const setup = (server) => server.handle("poke", () => game.clock.after(3, () => pokes++) && 0);
   const { game, ada } = await startMatch({ setup, serialize: () => pokes });
   await game.advance(5);
   ada.place.send("poke");
-  await game.advance(1);
+  await game.advance(4);
   expect(JSON.parse((await latest(game)).body).custom).toBe(1);
 });
 

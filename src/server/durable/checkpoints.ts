@@ -37,6 +37,7 @@ export class Checkpoints {
   #isWriting = false;
   #failureLoggedAt: number | undefined;
   #waiter: Deferred<void> | undefined;
+  #lastBody: string | undefined;
   #cancelTimer: Cancel | undefined;
 
   constructor(options: CheckpointsOptions) {
@@ -94,10 +95,20 @@ export class Checkpoints {
     return this.#waiter.promise;
   }
 
+  /** Fixes what every later write holds, so that nothing that happens to a halted server gets into its save. */
+  seal(): void {
+    try {
+      this.#lastBody = this.#options.snapshot(true);
+    } catch (error) {
+      this.#fail(error);
+      this.stop();
+    }
+  }
+
   /** One for the fleet to write, because this process is about to die. */
   rescue(): CheckpointWrite | undefined {
     return this.#stage === "saving"
-      ? this.#writeOf(this.#options.snapshot(true) as string, false, false)
+      ? this.#writeOf(this.#lastBody ?? (this.#options.snapshot(true) as string), false, false)
       : undefined;
   }
 
@@ -119,7 +130,7 @@ export class Checkpoints {
     this.#takenAt = clock.now();
     this.#isWriting = true;
     try {
-      const body = snapshot(isForced);
+      const body = this.#lastBody ?? snapshot(isForced);
       if (body === undefined) return;
       const releaseEffects = effects.prepareRelease();
       const write = this.#writeOf(body, releaseEffects !== undefined, waiter !== undefined);

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFailed, onTestFinished } from "vitest";
 import { launchChromium } from "../../support/chromium.ts";
-import { type Cli, startCli } from "../../support/cli.ts";
+import { startCli } from "../../support/cli.ts";
 
 export const repository: string = fileURLToPath(new URL("../../../", import.meta.url));
 
