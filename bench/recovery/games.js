@@ -18,6 +18,7 @@ export const contract = defineContract({
     players: t.map(Body),
     npcs: t.map(Body),
     ticks: t.uint32(),
+    connected: t.uint8(),
     /** Between the last tick before the latest restore and the first one after it. */
     gapMs: t.float64(),
     tickedAt: t.float64().private(),
@@ -51,7 +52,10 @@ export function writeMatch(folder, { isDurable }) {
     server.handle("steer", (player, { x, y }) => Object.assign(state.players.get(player.id), { vx: x, vy: y }));
     server.handle("spin", () => { for (;;); });
     server.ticked.on(() => {
-      if (isFirstTick) state.gapMs = (server.now - state.tickedAt) * 1000;
+      if (isFirstTick) {
+        state.gapMs = (server.now - state.tickedAt) * 1000;
+        state.connected = server.players.list().filter((player) => player.connected).length;
+      }
       isFirstTick = false;
       state.tickedAt = server.now;
       state.ticks++;

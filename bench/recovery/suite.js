@@ -6,6 +6,7 @@ import { databaseFileIn } from "../../dist/catalog/database/data-folder.js";
 import { openSqliteToRead } from "../../dist/catalog/database/sqlite.js";
 import { connect } from "../../dist/entries/client.node.js";
 import { median } from "../measure.js";
+import { joinAsExtra } from "./extra.js";
 import { startFleet } from "./fleet.js";
 import { playersPerMatch, writeMatch, writeScribbler } from "./games.js";
 
@@ -27,17 +28,18 @@ class Bench {
     return fleet;
   }
 
-  async join(url, count) {
-    const places = [];
-    const joinSome = async () => {
-      while (count-- > 0) {
-        const client = await connect(url);
-        this.#clients.push(client);
-        places.push(await client.play());
-      }
-    };
-    await Promise.all(Array.from({ length: 8 }, joinSome));
-    return places;
+  /** Fills matches. Each has one whole client, whose place is in `places`. `players` can all send. */
+  async join(url, matches) {
+    const [places, players] = [[], []];
+    while (places.length < matches) {
+      const client = await connect(url);
+      const place = await client.play();
+      const extras = await Promise.all(Array.from({ length: playersPerMatch - 1 }, () => joinAsExtra(url)));
+      this.#clients.push(client, ...extras);
+      places.push(place);
+      players.push(place, ...extras);
+    }
+    return { places, players };
   }
 
   async clear() {
@@ -60,13 +62,13 @@ async function playingAgain(place) {
   await Promise.race([place.returned.next(), ended]);
   const { ticks } = place.state;
   while (place.state.ticks === ticks) await place.patched.next();
-  if (place.state.players.size !== playersPerMatch) throw new Error("A match came back short of players.");
+  if (place.state.connected !== playersPerMatch) throw new Error("A match came back short of players.");
 }
 
 async function restart(bench) {
   const game = writeMatch(bench.pathOf("match"), { isDurable: true });
   let fleet = await bench.fleet(game);
-  const places = await bench.join(fleet.url, 200 * playersPerMatch);
+  const { places } = await bench.join(fleet.url, 200);
   const seconds = [];
   for (let round = 0; round < rounds; round++) {
     await sleep(2000);
@@ -83,7 +85,7 @@ async function restart(bench) {
 
 async function move(bench) {
   const fleet = await bench.fleet(writeMatch(bench.pathOf("match"), { isDurable: true }));
-  const places = await bench.join(fleet.url, 200 * playersPerMatch);
+  const { places } = await bench.join(fleet.url, 200);
   const gaps = [];
   for (let round = 0; round < 2; round++) {
     await Promise.all([fleet.deploy(), ...places.map(playingAgain)]);
@@ -97,7 +99,7 @@ async function endlessLoop(bench) {
   const seconds = [];
   for (let round = 0; round < rounds; round++) {
     const fleet = await bench.fleet(writeMatch(bench.pathOf(`match-${round}`), { isDurable: true }));
-    const places = await bench.join(fleet.url, 50 * playersPerMatch);
+    const { places } = await bench.join(fleet.url, 50);
     await sleep(1000);
     // Only those who share the culprit's worker drop, and they all do so before any of them is back.
     const playing = new Set();
@@ -115,15 +117,15 @@ async function endlessLoop(bench) {
 // Both fleets run at once under the same load, so that the machine's moods fall on both alike.
 async function checkpointCpu(bench) {
   const fleets = [];
-  const places = [];
+  const sides = [];
   for (const isDurable of [true, false]) {
     const fleet = await bench.fleet(writeMatch(bench.pathOf(`match-${isDurable}`), { isDurable }));
     fleets.push(fleet);
-    places.push(await bench.join(fleet.url, 50 * playersPerMatch));
+    sides.push((await bench.join(fleet.url, 50)).players);
   }
   const steer = () => ({ x: Math.round(Math.random() * 10 - 5), y: Math.round(Math.random() * 10 - 5) });
   const inputs = setInterval(() => {
-    for (const index of places[0].keys()) for (const side of places) side[index].send("steer", steer());
+    for (const index of sides[0].keys()) for (const side of sides) side[index].send("steer", steer());
   }, 50);
   await sleep(20_000);
   const shares = [];
@@ -150,7 +152,7 @@ async function checkpointRate(bench) {
       body: "{}",
     });
   };
-  await Promise.all(Array.from({ length: 1000 }, promiseSeat));
+  await Promise.all(Array.from({ length: 2000 }, promiseSeat));
 
   const db = await openSqliteToRead(databaseFileIn(`${game}-data`));
   const committed = async () => {

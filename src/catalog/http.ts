@@ -32,14 +32,15 @@ export function createHttpApi(log: Log): OpenAPIHono {
   });
   // Any origin may call, because no route trusts a cookie: a page can act only with a token that it holds.
   app.use("/api/*", cors({ origin: "*", allowHeaders: ["authorization", "content-type"], maxAge: 7200 }));
-  app.use(
-    "/api/*",
-    bodyLimit({
-      maxSize: limits.requestBytes,
-      onError() {
-        throw new PlayhallError("too-large", `A request may hold ${limits.requestBytes} bytes at most`);
-      },
-    }),
+  const limitBody = bodyLimit({
+    maxSize: limits.requestBytes,
+    onError() {
+      throw new PlayhallError("too-large", `A request may hold ${limits.requestBytes} bytes at most`);
+    },
+  });
+  // The middleware builds a whole web stream, which is most of a request's cost. Node holds a body to its length.
+  app.use("/api/*", (c, next) =>
+    Number(c.req.header("content-length")) <= limits.requestBytes ? next() : limitBody(c, next),
   );
   app.onError((error, c) => {
     const { code, message } = failureOf(error, log);

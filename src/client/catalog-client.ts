@@ -2,7 +2,7 @@ import { type Failure, fromFailure, messageOf, PlayhallError } from "../core/err
 import { limits } from "../core/limits.ts";
 import { describeValue } from "../core/storable.ts";
 import type { Directions, GameSummary, Identity, SignIn } from "../protocol/player-api.ts";
-import type { Platform } from "./platform.ts";
+import type { Platform, Reply } from "./platform.ts";
 
 interface Call {
   readonly token?: string;
@@ -88,7 +88,7 @@ export class CatalogClient {
   }
 }
 
-async function readAnswer<T>(response: Response): Promise<T> {
+async function readAnswer<T>(response: Reply): Promise<T> {
   const answer = (await response.json().catch(() => undefined)) as (T & { error?: Failure }) | undefined;
   if (response.ok && answer) return answer;
   if (typeof answer?.error?.code === "string") throw fromFailure(answer.error);

@@ -8,12 +8,19 @@ export interface TokenStore {
   set(key: string, token: string): void;
 }
 
+export type Reply = Pick<Response, "ok" | "status"> & { json(): Promise<unknown> };
+
+export type Fetch = (
+  url: URL,
+  init: { method: string; headers: Record<string, string>; body: string | null; signal: AbortSignal },
+) => Promise<Reply>;
+
 /** All that a client needs from the outside: a browser's, Node's or a test's. */
 export interface Platform {
   readonly clock: Clock;
   readonly random: Random;
   readonly dial: Dial;
-  readonly fetch: (url: URL, init: RequestInit) => Promise<Response>;
+  readonly fetch: Fetch;
   /** Gets what the game's own handlers throw. */
   readonly report: ErrorReporter;
   readonly tokens?: TokenStore | undefined;

@@ -24,7 +24,7 @@ export interface Rollout<W extends WorkerControl> {
 
 // A match is paused until its players are back, and they come back sooner when few others are doing so.
 // So the next move begins when this one's match plays again, or when it turns out to be a slow one.
-const slowMoveSeconds = 0.15;
+const slowMoveSeconds = 0.25;
 
 /** Brings the servers of earlier builds over to `target`. */
 export async function rollOut<W extends WorkerControl>(rollout: Rollout<W>): Promise<DeployReport> {

@@ -3,10 +3,18 @@ import type { Link, LinkListener } from "../net/link.ts";
 /** The web's `WebSocket`, or a stand-in for it that can also cut a connection, as `ws` can. */
 export type WebSocketClass = new (url: string) => WebSocket & { terminate?(): void };
 
+// A plain view even of a Buffer, whose `slice` would not copy.
+function bytesOf(data: ArrayBuffer | Uint8Array): Uint8Array {
+  return data instanceof Uint8Array
+    ? new Uint8Array(data.buffer, data.byteOffset, data.length)
+    : new Uint8Array(data);
+}
+
 /** The client's end of a WebSocket. `url` may use http or https. */
 export function dialWebSocket(Socket: WebSocketClass, url: URL): Link {
   const socket = new Socket(url.href.replace(/^http/, "ws"));
-  socket.binaryType = "arraybuffer";
+  // `ws` already gives bytes, and would copy them into an ArrayBuffer.
+  if (socket.binaryType === "blob") socket.binaryType = "arraybuffer";
   let listener: LinkListener | undefined;
   const beforeOpen: Uint8Array[] = [];
 
@@ -22,7 +30,7 @@ export function dialWebSocket(Socket: WebSocketClass, url: URL): Link {
 
   socket.onopen = () => beforeOpen.splice(0).forEach(send);
   socket.onmessage = ({ data }) => {
-    if (typeof data !== "string") listener?.receive(new Uint8Array(data));
+    if (typeof data !== "string") listener?.receive(bytesOf(data));
   };
   socket.onclose = reportClosed;
   // A close event follows every error, and `ws` throws an error that nobody listens for.

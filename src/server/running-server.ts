@@ -154,7 +154,7 @@ export class RunningServer implements Tickable {
   async move(): Promise<void> {
     this.#requireOpen();
     // A failing disk is found out while the match can still simply play on.
-    await this.#checkpoints?.save();
+    await this.#checkpoints?.save(false);
     this.#requireOpen();
     await this.#suspend("moving");
   }

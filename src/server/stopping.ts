@@ -69,14 +69,14 @@ export class Stopping {
     saving?.seal();
     this.#halt();
     broadcast.suspend();
-    if (saving) await this.#saveLast(saving);
+    if (saving) await this.#saveLast(saving, reason !== "moving");
     this.#checkpoints?.stop();
   }
 
-  async #saveLast(checkpoints: Checkpoints): Promise<void> {
+  async #saveLast(checkpoints: Checkpoints, mustSync: boolean): Promise<void> {
     const deadline = this.#clock.now() + limits.saveSeconds;
     while (this.#clock.now() < deadline && !checkpoints.isStopped) {
-      const attempt = checkpoints.save().then(
+      const attempt = checkpoints.save(mustSync).then(
         () => true,
         () => false,
       );

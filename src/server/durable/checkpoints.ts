@@ -34,6 +34,7 @@ export class Checkpoints {
   #takenAt = Number.NEGATIVE_INFINITY;
   #mayHaveChanged = false;
   #isRequested = false;
+  #mustSync = false;
   #isWriting = false;
   #failureLoggedAt: number | undefined;
   #waiter: Deferred<void> | undefined;
@@ -88,9 +89,10 @@ export class Checkpoints {
   }
 
   /** Rejects with `save-failed`, though the checkpoint is then still tried again. */
-  save(): Promise<void> {
+  save(mustSync = true): Promise<void> {
     if (this.#stage === "stopped") return Promise.reject(stopped());
     this.#waiter ??= defer();
+    this.#mustSync ||= mustSync;
     this.request();
     return this.#waiter.promise;
   }
@@ -124,6 +126,8 @@ export class Checkpoints {
     const { clock, effects, queue, snapshot, onSuperseded } = this.#options;
     const waiter = this.#waiter;
     const isForced = this.#isRequested;
+    const mustSync = this.#mustSync;
+    this.#mustSync = false;
     this.#waiter = undefined;
     this.#isRequested = false;
     this.#mayHaveChanged = false;
@@ -133,7 +137,7 @@ export class Checkpoints {
       const body = this.#lastBody ?? snapshot(isForced);
       if (body === undefined) return;
       const releaseEffects = effects.prepareRelease();
-      const write = this.#writeOf(body, releaseEffects !== undefined, waiter !== undefined);
+      const write = this.#writeOf(body, releaseEffects !== undefined, mustSync);
       if (await queue.write(write)) {
         this.#succeed(write);
         releaseEffects?.();
@@ -152,7 +156,7 @@ export class Checkpoints {
     }
   }
 
-  #writeOf(body: string, releasesEffect: boolean, isAwaited: boolean): CheckpointWrite {
+  #writeOf(body: string, releasesEffect: boolean, mustSync: boolean): CheckpointWrite {
     if (body.length > limits.checkpointBytes) {
       throw new PlayhallError("too-large", `its checkpoint is larger than ${limits.checkpointBytes} bytes`);
     }
@@ -163,7 +167,7 @@ export class Checkpoints {
       sequence: this.#sequence + 1,
       body,
       releasesEffect,
-      mustSync: releasesEffect || isAwaited,
+      mustSync: releasesEffect || mustSync,
     };
   }
 
