@@ -129,7 +129,7 @@ export class RunningServer implements Tickable {
     if (progress.needsTicks || isRestless) this.#checkpoints?.touch();
     runner.enter(() => progress.tick(due));
     const isUpToDate = broadcast.flush();
-    const isSaveDue = this.#checkpoints?.afterTick() ?? false;
+    const isSaveDue = this.#checkpoints?.afterTick(number) ?? false;
     const staysAwake =
       progress.needsTicks || isRestless || !isUpToDate || isSaveDue || broadcast.tracker.changed;
     uptime.setAwake(staysAwake);
@@ -221,7 +221,7 @@ export class RunningServer implements Tickable {
       epoch: this.#restore?.epoch ?? 0,
       sequence: this.#restore?.sequence ?? 0,
       intervalSeconds: durable.checkpointInterval ?? 1,
-      tickSeconds: 1 / place.tickRate,
+      tickRate: place.tickRate,
       clock: context.clock,
       queue: context.checkpoints,
       effects: this.#parts.effects,

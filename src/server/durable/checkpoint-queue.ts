@@ -6,6 +6,7 @@ interface Queued {
   readonly outcome: Deferred<boolean>;
 }
 
+const serversPerGroup = 32;
 const batchWrites = 1000;
 const batchCharacters = 8_000_000;
 
@@ -14,9 +15,18 @@ export class CheckpointQueue {
   readonly #catalog: CatalogApi;
   readonly #queued: Queued[] = [];
   #isSending = false;
+  #joined = 0;
 
   constructor(catalog: CatalogApi) {
     this.#catalog = catalog;
+  }
+
+  /**
+   * Servers of one group are saved in the same tick, because a commit costs far more than a row. Groups take
+   * turns, so that no tick has to save them all.
+   */
+  joinGroup(): number {
+    return Math.floor(this.#joined++ / serversPerGroup);
   }
 
   /** Resolves to false if a later copy of the server has taken over its save. */

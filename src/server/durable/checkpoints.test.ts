@@ -73,7 +73,8 @@ test("a failing disk is reported and retried, the last good save stays, and play
   expect(game.errors).toMatchObject(Array(2).fill({ error: "The disk is failing", save: server().saveId }));
 
   game.disk.isFailing = false;
-  expect(await writesDuring(game, 1)).toBe(1);
+  await game.advance(1);
+  expect(JSON.parse((await latest(game)).body).state.values.count).toBeGreaterThan(340);
   expect(game.logs.at(-1).message).toBe("The server is being saved again");
 });
 

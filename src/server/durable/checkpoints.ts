@@ -13,7 +13,7 @@ export interface CheckpointsOptions {
   /** That of the checkpoint that the server went on from, or 0. */
   readonly sequence: number;
   readonly intervalSeconds: number;
-  readonly tickSeconds: number;
+  readonly tickRate: number;
   readonly clock: Clock;
   readonly log: Log;
   readonly queue: CheckpointQueue;
@@ -29,9 +29,11 @@ const retrySeconds = 1;
 /** Decides when one durable server is saved, and sees each checkpoint onto the disk. */
 export class Checkpoints {
   readonly #options: CheckpointsOptions;
+  readonly #periodTicks: number;
+  readonly #offsetTicks: number;
   #sequence: number;
   #stage: "before" | "saving" | "stopped" = "before";
-  #takenAt = Number.NEGATIVE_INFINITY;
+  #lastPeriod: number | undefined;
   #mayHaveChanged = false;
   #isRequested = false;
   #mustSync = false;
@@ -44,6 +46,9 @@ export class Checkpoints {
   constructor(options: CheckpointsOptions) {
     this.#options = options;
     this.#sequence = options.sequence;
+    // A tick short, so that the write too falls within the interval.
+    this.#periodTicks = Math.max(1, Math.floor(options.intervalSeconds * options.tickRate) - 1);
+    this.#offsetTicks = options.queue.joinGroup();
   }
 
   get isFailing(): boolean {
@@ -57,7 +62,6 @@ export class Checkpoints {
   /** Nothing is saved before this, so that no save holds a server that is half set up. */
   begin(): void {
     this.#stage = "saving";
-    this.#takenAt = this.#options.clock.now();
     if (this.#isRequested || this.#sequence === 0) this.request();
   }
 
@@ -73,12 +77,13 @@ export class Checkpoints {
   }
 
   /** Takes one if it is due. Returns whether one may still be due later. */
-  afterTick(): boolean {
+  afterTick(tick: number): boolean {
+    const period = Math.floor((tick + this.#offsetTicks) / this.#periodTicks);
+    this.#lastPeriod ??= period;
     if (!this.#mayHaveChanged || this.#stage !== "saving") return false;
-    const { clock, intervalSeconds, tickSeconds } = this.#options;
-    // A tick early, so that the write too falls within the interval.
-    const isDue = clock.now() - this.#takenAt >= intervalSeconds - 1.5 * tickSeconds;
-    if (isDue && !this.#isWriting && !this.#isRequested) void this.#write();
+    if (period === this.#lastPeriod || this.#isWriting || this.#isRequested) return true;
+    this.#lastPeriod = period;
+    void this.#write();
     return this.#mayHaveChanged;
   }
 
@@ -123,7 +128,7 @@ export class Checkpoints {
   }
 
   async #write(): Promise<void> {
-    const { clock, effects, queue, snapshot, onSuperseded } = this.#options;
+    const { effects, queue, snapshot, onSuperseded } = this.#options;
     const waiter = this.#waiter;
     const isForced = this.#isRequested;
     const mustSync = this.#mustSync;
@@ -131,7 +136,6 @@ export class Checkpoints {
     this.#waiter = undefined;
     this.#isRequested = false;
     this.#mayHaveChanged = false;
-    this.#takenAt = clock.now();
     this.#isWriting = true;
     try {
       const body = this.#lastBody ?? snapshot(isForced);
