@@ -51,7 +51,8 @@ export default definePlace(contract, {
         for (let tick = 0; tick < 100; tick++) await server.ticked.next();
       },
       buffers() {
-        (globalThis as { gc?: () => void }).gc?.();
+        // Dead buffers are freed in the background after one collection, and for certain by the next.
+        for (const _ of [1, 2]) (globalThis as unknown as { gc(): void }).gc();
         const { heapUsed, arrayBuffers } = process.memoryUsage();
         return heapUsed + arrayBuffers;
       },

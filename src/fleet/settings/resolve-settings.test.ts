@@ -13,6 +13,9 @@ describe("sources", () => {
   test("with none, every setting has its default", async () => {
     const cwd = tempFolder();
     expect(await resolve({ cwd, cores: 3 })).toStrictEqual({
+      resumeTimeout: 600,
+      stallTimeout: 2,
+      workerMemory: 2048,
       port: 7350,
       host: "127.0.0.1",
       data: path.join(cwd, ".playhall"),
