@@ -1,15 +1,8 @@
 import type { Failure } from "../core/errors.ts";
 import type { Signal } from "../core/signal.ts";
 import type { ComponentFace, RemoteComponent } from "../protocol/component.ts";
-import type {
-  AnswerSchema,
-  Contract,
-  DataArgument,
-  EventName,
-  MessageName,
-  PhaseOf,
-  Received,
-} from "../protocol/contract.ts";
+import type { Contract, PhaseOf } from "../protocol/contract.ts";
+import type { Messenger } from "../protocol/messenger.ts";
 import type { End } from "../protocol/notes.ts";
 import type { GameSummary } from "../protocol/player-api.ts";
 import type { Mirrored } from "../state/index.ts";
@@ -46,7 +39,7 @@ export interface ConnectOptions {
 }
 
 /** The player's stay on one server. It stays valid through reconnects, restores and moves of the server. */
-export interface Place<C extends Contract = Contract> {
+export interface Place<C extends Contract = Contract> extends Messenger<C> {
   readonly placeId: string;
   readonly tickRate: number;
   readonly transport: "websocket";
@@ -85,30 +78,6 @@ export interface Place<C extends Contract = Contract> {
 
   /** The client's side of one of the server's components. */
   component<Own extends Contract, Api = RemoteComponent<Own>>(component: ComponentFace<Own, Api>): Api;
-
-  /**
-   * Sends a message. While reconnecting it is kept for later; once the place has ended it is ignored.
-   *
-   * @throws `too-large`
-   */
-  send<Name extends MessageName<C>>(name: Name, ...data: DataArgument<C["messages"][Name]>): void;
-
-  /**
-   * Sends a message and resolves to its handler's result. `state` then shows what the handler assigned.
-   *
-   * Rejects with `invalid-message`, `unknown-message`, `too-large`, `rate-limited`, `not-connected`,
-   * `handler-failed`, a code that the handler threw, or `outcome-unknown` if no answer can come any more.
-   */
-  ask<Name extends MessageName<C>>(
-    name: Name,
-    ...data: DataArgument<C["messages"][Name]>
-  ): Promise<Received<AnswerSchema<C, Name>>>;
-
-  /** Handles an event until the returned function is called. Events that came with the join wait for it. */
-  on<Name extends EventName<C>>(
-    name: Name,
-    handler: (data: Received<C["events"][Name]>) => unknown,
-  ): () => void;
 
   /** Gives up the seat, in the middle of a move too. From this call on, nothing changes `state`. */
   leave(): Promise<void>;

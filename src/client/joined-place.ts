@@ -2,7 +2,7 @@ import { type Failure, fromFailure, messageOf } from "../core/errors.ts";
 import { Emitter, type Signal } from "../core/signal.ts";
 import { type ComponentFace, type RemoteComponent, type Root, wireName } from "../protocol/component.ts";
 import type { Contract } from "../protocol/contract.ts";
-import type { End, Goodbye, ServerNote, Welcome } from "../protocol/notes.ts";
+import { type End, type Goodbye, leftEnd, type ServerNote, type Welcome } from "../protocol/notes.ts";
 import type { ServerPacket } from "../protocol/packets.ts";
 import { createMirror, type Mirror } from "../state/index.ts";
 import type { Place, Update } from "./api.ts";
@@ -11,8 +11,6 @@ import { Events } from "./events.ts";
 import { Outbox } from "./outbox.ts";
 import type { Platform } from "./platform.ts";
 import { ProgressMirror } from "./progress.ts";
-
-export const leftEnd: End = { reason: "left", message: "You left" };
 
 /** What a place needs from its client. */
 export interface Visitor {

@@ -1,11 +1,11 @@
 import { hasCode, messageOf, PlayhallError } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
 import { Emitter } from "../core/signal.ts";
-import type { End } from "../protocol/notes.ts";
+import { type End, leftEnd, movedEnd } from "../protocol/notes.ts";
 import type { Directions, GameSummary, SignIn } from "../protocol/player-api.ts";
 import type { Client, ConnectOptions, Destination, Place } from "./api.ts";
 import type { CatalogClient } from "./catalog-client.ts";
-import { JoinedPlace, leftEnd } from "./joined-place.ts";
+import { JoinedPlace } from "./joined-place.ts";
 import { type Entry, Navigator } from "./navigator.ts";
 import type { Platform } from "./platform.ts";
 
@@ -160,7 +160,7 @@ export class SignedInClient implements Client {
     const announce = (placeId: string): void => {
       if (isAnnounced) return;
       isAnnounced = true;
-      from.place.finish({ reason: "moved", message: "You were moved" });
+      from.place.finish(movedEnd);
       this.moving.emit({ placeId });
     };
     const beforeEntering = async (directions: Directions): Promise<void> => {

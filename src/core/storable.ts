@@ -21,8 +21,9 @@ export function describeValue(value: unknown): string {
   return isPlainObject(value) ? "an object" : `an instance of ${value.constructor?.name || "a class"}`;
 }
 
-export function utf8Length(text: string): number {
-  return new TextEncoder().encode(text).length;
+export function isOverUtf8Bytes(text: string, maxBytes: number): boolean {
+  // A UTF-16 unit takes three bytes at most, so short texts need no measuring.
+  return text.length * 3 > maxBytes && new TextEncoder().encode(text).length > maxBytes;
 }
 
 /**
@@ -66,7 +67,6 @@ export function storableToJson(value: unknown, name: string, maxBytes: number): 
 
   check(value);
   const json = JSON.stringify(value);
-  // A UTF-16 unit takes three bytes at most, so short texts need no measuring.
-  if (json.length * 3 > maxBytes && utf8Length(json) > maxBytes) throw tooLarge();
+  if (isOverUtf8Bytes(json, maxBytes)) throw tooLarge();
   return json;
 }

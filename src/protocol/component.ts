@@ -1,23 +1,15 @@
 import type { Emitter } from "../core/signal.ts";
 import type { Mirrored } from "../state/index.ts";
-import type { AnswerSchema, Contract, DataArgument, EventName, MessageName, Received } from "./contract.ts";
+import type { Contract } from "./contract.ts";
+import type { Messenger } from "./messenger.ts";
 
 /** A component's state, messages and events, as a client has them. */
-export interface RemoteComponent<C extends Contract = Contract> {
+export interface RemoteComponent<C extends Contract = Contract> extends Messenger<C> {
   readonly playerId: string;
   /** Undefined while the server does not have the component. */
   readonly state: Mirrored<C["state"]> | undefined;
   /** A signal for the client's side to offer. What its handlers throw is reported like the game's own. */
   signal<Args extends unknown[] = []>(): Emitter<Args>;
-  send<Name extends MessageName<C>>(name: Name, ...data: DataArgument<C["messages"][Name]>): void;
-  ask<Name extends MessageName<C>>(
-    name: Name,
-    ...data: DataArgument<C["messages"][Name]>
-  ): Promise<Received<AnswerSchema<C, Name>>>;
-  on<Name extends EventName<C>>(
-    name: Name,
-    handler: (data: Received<C["events"][Name]>) => unknown,
-  ): () => void;
 }
 
 /** As much of a component as a client needs. */

@@ -73,6 +73,10 @@ export interface End {
   readonly message: string;
 }
 
+// A client that has no connection comes to these by itself, and must word them as the server does.
+export const leftEnd: End = { reason: "left", message: "You left" };
+export const movedEnd: End = { reason: "moved", message: "You were moved" };
+
 /** After a goodbye only answers and refusals follow, to asks that were still open. */
 export interface Goodbye extends End {
   readonly type: "goodbye";

@@ -1,6 +1,6 @@
 import { PlayhallError } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
-import { isPlainObject, utf8Length } from "../core/storable.ts";
+import { isOverUtf8Bytes, isPlainObject } from "../core/storable.ts";
 import { toWireJson } from "../protocol/json.ts";
 import type { ServerNote } from "../protocol/notes.ts";
 import { isSpreadStruct, isStateNode, toPlainFor } from "../state/index.ts";
@@ -40,7 +40,7 @@ export function redact(data: unknown, playerId: string | undefined, subject: str
 export function serializeForClient(note: ServerNote, subject: string): string {
   // State inside a map or an instance of a class is out of the reach of `redact`.
   const json = toWireJson(note, (value) => (isStateNode(value) ? toPlainFor(value, undefined) : undefined));
-  if (json.length * 3 > limits.eventBytes && utf8Length(json) > limits.eventBytes) {
+  if (isOverUtf8Bytes(json, limits.eventBytes)) {
     throw new PlayhallError("too-large", `${subject} is larger than ${limits.eventBytes} bytes as JSON`);
   }
   return json;

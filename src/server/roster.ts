@@ -4,7 +4,7 @@ import { limits } from "../core/limits.ts";
 import type { Storable } from "../core/storable.ts";
 import type { Link } from "../net/link.ts";
 import type { Arrival, ListedSeat, SeatOffer, SeatRef } from "../protocol/fleet-api.ts";
-import type { End, Goodbye, Hello, Message } from "../protocol/notes.ts";
+import { type End, type Goodbye, type Hello, leftEnd, type Message, movedEnd } from "../protocol/notes.ts";
 import type { Identity } from "../protocol/player-api.ts";
 import type { LeaveReason, Player } from "./api.ts";
 import type { Broadcast } from "./broadcast.ts";
@@ -31,7 +31,6 @@ interface PromisedSeat {
   cancelTimeout?: Cancel | undefined;
 }
 
-const left: End = { reason: "left", message: "You left" };
 const replaced: End = { reason: "replaced", message: "You are now playing somewhere else" };
 
 /** Who has a seat on one server. It alone decides whether there is room, and never waits to decide. */
@@ -108,13 +107,13 @@ export class Roster {
   evict(seat: SeatRef, placeId: string | undefined): boolean {
     if (!this.holds(seat)) return false;
     if (placeId === undefined) this.#endAnySeat(seat.playerId, "left", replaced);
-    else this.#endAnySeat(seat.playerId, "moved", { reason: "moved", message: "You were moved", placeId });
+    else this.#endAnySeat(seat.playerId, "moved", { ...movedEnd, placeId });
     return true;
   }
 
   giveUp(playerId: string, clientKey: string): void {
     const holder = this.#seats.get(playerId)?.clientKey ?? clientKey;
-    if (holder === clientKey) this.#endAnySeat(playerId, "left", left);
+    if (holder === clientKey) this.#endAnySeat(playerId, "left", leftEnd);
   }
 
   withdrawPromises(): void {
@@ -224,7 +223,7 @@ export class Roster {
     seat.isAwaited = false;
     seat.connection = new Connection(link, clock, {
       message: (received, connection) => message(seat, received, connection),
-      leave: () => this.#end(seat, "left", left),
+      leave: () => this.#end(seat, "left", leftEnd),
       misbehaved: (reason) => this.#kick(seat, reason),
       dropped: () => this.#drop(seat),
       wake: broadcast.wake,

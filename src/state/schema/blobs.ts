@@ -1,6 +1,6 @@
 import { PlayhallError } from "../../core/errors.ts";
 import { limits } from "../../core/limits.ts";
-import { isPlainObject, type Storable, storableToJson, utf8Length } from "../../core/storable.ts";
+import { isOverUtf8Bytes, isPlainObject, type Storable, storableToJson } from "../../core/storable.ts";
 import { FieldType } from "./field-type.ts";
 import type { LeafShapes } from "./inference.ts";
 import { linkOf } from "./links.ts";
@@ -17,8 +17,7 @@ export class StringType extends FieldType<LeafShapes<string>> {
 
   copy(input: unknown): string {
     if (typeof input !== "string") throw expected("text", input);
-    // A UTF-16 unit takes three bytes at most, so short texts need no measuring.
-    if (input.length * 3 > limits.valueBytes && utf8Length(input) > limits.valueBytes) throw tooLarge();
+    if (isOverUtf8Bytes(input, limits.valueBytes)) throw tooLarge();
     return input;
   }
 }
